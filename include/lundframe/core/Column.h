@@ -1,0 +1,48 @@
+#pragma once
+
+#include <type_traits>
+#include <vector>
+
+namespace lundframe {
+
+/// The bits of a ROOT unique id that number the object; the others name the process that made it.
+inline constexpr unsigned uniqueIdMask = 0xffffff;
+
+/// A view of an array of any numeric type, so that reading is compiled once for all of them.
+class Column {
+public:
+  /// A column that the input does not have.
+  Column() = default;
+
+  template <class T> Column(const T* data, std::size_t size) : data_(data), size_(static_cast<int>(size)) {
+    static_assert(std::is_arithmetic_v<T> && sizeof(T) <= 8, "a column holds numbers");
+    encoding_ = std::is_floating_point_v<T> ? Encoding::real
+                : std::is_signed_v<T>       ? Encoding::integer
+                                            : Encoding::natural;
+    bytes_ = sizeof(T);
+  }
+
+  template <class T> Column(const std::vector<T>& values) : Column(values.data(), values.size()) {}
+
+  explicit operator bool() const { return bytes_ != 0; }
+  int size() const { return size_; }
+  double operator[](int row) const;
+
+  /// Copies the values at `rows` to `values`.
+  void gather(const int* rows, int count, double* values) const;
+
+  /// All values as indices or counts; one that is no `int` becomes the largest.
+  std::vector<int> integers() const;
+
+private:
+  enum class Encoding : char { real, integer, natural };
+
+  template <class Visitor> void visit(Visitor visitor) const;
+
+  const void* data_ = nullptr;
+  int size_ = 0;
+  Encoding encoding_ = Encoding::real;
+  char bytes_ = 0;
+};
+
+} // namespace lundframe

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "lundframe/core/cluster.h"
+
+namespace lundframe {
+
+/// One declustering, in the variables of Eq. 1 of arXiv:1807.04758; a is the harder prong and b the softer.
+struct Emission {
+  double delta; ///< The distance of a and b in rapidity and azimuth.
+  double kt;    ///< pt(b) Δ
+  double z;     ///< pt(b) / (pt(a) + pt(b))
+  double psi;   ///< atan2(y(b) − y(a), φ(b) − φ(a))
+  double mass;  ///< That of a + b.
+  int jet;
+  int subjet; ///< The position of a + b in its jet's tree.
+  int depth;  ///< 0 on the primary plane, 1 on a secondary one, and so on.
+  int parent; ///< The nearest emission above this one in the tree, or −1.
+  int plane;  ///< The emission whose softer prong this plane belongs to, or −1.
+
+  double kappa() const { return z * delta; }
+};
+
+/// A jet, and where its tree and emissions are in a Declustering.
+struct DeclusteredJet {
+  double pt;
+  JetStatus status;
+  int first_subjet, subjets;
+  int first_emission, primary_emissions, emissions;
+};
+
+/// The clustering trees of one entry's jets, and the emissions read from them.
+struct Declustering {
+  std::vector<DeclusteredJet> jets;
+  Buffer<Subjet> subjets;
+  Buffer<Emission> emissions; ///< Jet by jet, plane by plane, in the order of declustering.
+
+  auto begin() const { return jets.begin(); }
+  auto end() const { return jets.end(); }
+  int size() const { return static_cast<int>(jets.size()); }
+
+  /// The whole tree, whatever the cuts on emissions. Prongs come before their sum, so the jet is last.
+  Span<const Subjet> tree(const DeclusteredJet& jet) const { return {subjets.data() + jet.first_subjet, jet.subjets}; }
+
+  Span<const Emission> primaryPlane(const DeclusteredJet& jet) const {
+    return {emissions.data() + jet.first_emission, jet.primary_emissions};
+  }
+
+  /// The position in `subjets` of one of an emission's prongs: `&Subjet::harder` or `&Subjet::softer`.
+  int prong(const Emission& emission, int Subjet::* which) const {
+    const DeclusteredJet& jet = jets[emission.jet];
+    return jet.first_subjet + tree(jet)[emission.subjet].*which;
+  }
+
+  /// The number of particles in each of `subjets`.
+  std::vector<int> multiplicities() const;
+};
+
+enum class Planes { primary, secondary, all };
+
+/// How jets are reclustered and which emissions are kept. An emission that is cut takes its own plane with it.
+struct DeclusteringRules {
+  JetAlgorithm algorithm = JetAlgorithm::cambridge;
+  Planes planes = Planes::primary;
+  double kt_min = 0;
+  double delta_min = 0;
+  double delta_max = std::numeric_limits<double>::infinity();
+};
+
+Declustering decluster(const Jets& jets, const DeclusteringRules& rules);
+
+} // namespace lundframe

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "lundframe/core/Buffer.h"
+#include "lundframe/core/Momentum.h"
+#include "lundframe/core/Span.h"
+
+#include <cstdint>
+#include <vector>
+
+namespace lundframe {
+
+/// The most constituents that a jet may have. Central heavy-ion jets have a few thousand.
+inline constexpr int maxConstituents = 50000;
+
+enum class Kind : std::int8_t { unknown, charged_hadron, electron, muon, photon, neutral_hadron, neutrino };
+
+struct Particle : Kinematics {
+  int index; ///< The position in the input's arrays.
+  std::int8_t charge;
+  Kind kind;
+};
+
+/// Why a jet has no constituents, if it has none.
+enum class JetStatus { good, empty, not_finite, broken_link };
+
+/// How the pt of a jet, as it was read, compares with what it should be.
+enum class Closure { plausible, low, high, above_limit };
+
+struct Jet {
+  Momentum momentum; ///< The sum of the constituents.
+  int first;         ///< The position of its first constituent in `Jets::particles`.
+  int size;
+  int index; ///< The position among the input's jets.
+  JetStatus status;
+  double stored_pt; ///< The input's own pt for this jet, before calibration; 0 where it has none.
+  Closure closure;
+
+  double pt() const { return std::sqrt(momentum.pt2()); }
+};
+
+/// All jets of one entry. Every particle has a finite momentum with positive pt and energy.
+struct Jets {
+  std::vector<Jet> jets;
+  Buffer<Particle> particles;
+  int dropped_particles = 0; ///< Those that the input had with no pt, weight or energy.
+  int stray_links = 0;       ///< Links to jets that the input does not hold.
+
+  auto begin() const { return jets.begin(); }
+  auto end() const { return jets.end(); }
+  int size() const { return static_cast<int>(jets.size()); }
+
+  Span<const Particle> constituents(const Jet& jet) const { return {particles.data() + jet.first, jet.size}; }
+
+  /// Makes a jet of the particles appended since the last one. It inherits the identity of `origin`.
+  void closeJet(const Jet& origin);
+};
+
+} // namespace lundframe

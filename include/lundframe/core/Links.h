@@ -1,0 +1,44 @@
+#pragma once
+
+#include "lundframe/core/ParticleTable.h"
+
+namespace lundframe {
+
+/// Which particles belong to which jet. Rows count through the particle tables one after another.
+///
+/// There is one maker for each way in which files store this. A link that leads nowhere is kept as it
+/// is, or as −1, and `collectJets` marks its jet.
+struct Links {
+  std::vector<int> ends; ///< For each jet, where its rows end.
+  Buffer<int> rows;
+  int stray = 0; ///< Links to jets that do not exist.
+
+  /// Jet after jet in the particle tables, with `counts` particles each.
+  static Links fromCounts(const std::vector<int>& counts, int particles);
+
+  /// Each jet is the rows from its `begin` to before its `end`.
+  static Links fromRanges(const std::vector<int>& begin, const std::vector<int>& end, int particles);
+
+  /// Each row names its jet; a negative number means none. With `jets` negative, the rows say how many there are.
+  static Links fromJetIndices(const std::vector<int>& jetOfRow, int jets);
+
+  /// Each jet has an equal share of the table, whose end is filled with zeros.
+  static Links fromPadding(const ParticleTable& table, int jets);
+
+  /// Each jet is the particles within `radius` of its axis, in pseudorapidity and azimuth.
+  static Links fromCones(const Column& eta, const Column& phi, double radius, Span<const ParticleTable> tables);
+
+  /// Treats the rows as positions in a list of the particles' indices.
+  void followIndices(const std::vector<int>& indices);
+
+  /// Treats the rows as TRefArray ids. Where tables share an id, the earlier table has it.
+  void followUniqueIds(Span<const ParticleTable> tables);
+};
+
+int totalSize(Span<const ParticleTable> tables);
+
+/// Builds the jets. Particles with no pt or energy are dropped; a jet with a broken link or a momentum that is not
+/// finite keeps its place, with a status and no constituents.
+Jets collectJets(Span<const ParticleTable> tables, const Links& links);
+
+} // namespace lundframe

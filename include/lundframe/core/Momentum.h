@@ -1,0 +1,42 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+namespace lundframe {
+
+inline constexpr double pi = 3.141592653589793;
+
+/// The difference of two azimuths from [−π, π], brought back into that range.
+inline double deltaPhi(double phi, double reference) {
+  const double difference = phi - reference;
+  return difference > pi ? difference - 2 * pi : difference < -pi ? difference + 2 * pi : difference;
+}
+
+/// A four-momentum in GeV. Where E < |p|, mass and rapidity follow FastJet's rules.
+struct Momentum {
+  double px, py, pz, e;
+
+  double pt2() const { return px * px + py * py; }
+  double mass2() const { return (e + pz) * (e - pz) - pt2(); }
+
+  /// Negative where the squared mass is.
+  double mass() const { return std::copysign(std::sqrt(std::abs(mass2())), mass2()); }
+
+  /// Pseudorapidity; 0 along the beam.
+  double eta() const { return pt2() > 0 ? std::asinh(pz / std::sqrt(pt2())) : 0; }
+
+  Momentum operator+(const Momentum& other) const { return {px + other.px, py + other.py, pz + other.pz, e + other.e}; }
+  Momentum operator*(double factor) const { return {px * factor, py * factor, pz * factor, e * factor}; }
+};
+
+/// A four-momentum with its place on the cylinder, which is too costly to compute twice.
+struct Kinematics : Momentum {
+  double pt;
+  double rapidity; ///< ½ ln((E + pz) / (E − pz)), with a negative squared mass counted as 0.
+  double phi;      ///< From −π to π.
+};
+
+Kinematics kinematicsOf(const Momentum& momentum);
+
+} // namespace lundframe

@@ -1,0 +1,16 @@
+#include "lundframe/core/Jets.h"
+
+namespace lundframe {
+
+void Jets::closeJet(const Jet& origin) {
+  Jet jet = origin;
+  jet.first = jets.empty() ? 0 : jets.back().first + jets.back().size;
+  jet.size = static_cast<int>(particles.size()) - jet.first;
+  Momentum sum{};
+  for (const Particle& particle : constituents(jet)) sum = sum + particle;
+  jet.momentum = sum;
+  if (jet.size == 0 && jet.status == JetStatus::good) jet.status = JetStatus::empty;
+  jets.push_back(jet);
+}
+
+} // namespace lundframe

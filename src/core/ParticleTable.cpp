@@ -1,0 +1,104 @@
+#include "lundframe/core/ParticleTable.h"
+
+#include "kernels.h"
+
+#include <cstdlib>
+
+namespace lundframe {
+namespace {
+
+int smallInteger(double value) { return std::abs(value) < 2e9 ? static_cast<int>(value) : 0; }
+
+void readMomenta(const ParticleTable& table, Span<const int> rows, Particle* particles) {
+  kernels::MomentumBatch batch;
+  batch.size = rows.size();
+  batch.cartesian = !table.pt;
+  batch.has_energy = static_cast<bool>(table.energy);
+  batch.unit = table.unit;
+  const auto load = [&](const Column& column, double missing, double* values) {
+    // Kernels read whole vectors, so the lanes past the end hold harmless numbers.
+    std::fill_n(values + batch.size, kernels::widestVector, 1.0);
+    if (column) column.gather(rows.begin(), batch.size, values);
+    else std::fill_n(values, batch.size, missing);
+  };
+  load(batch.cartesian ? table.px : table.pt, 0, batch.components[0]);
+  load(batch.cartesian ? table.py : table.eta, 0, batch.components[1]);
+  load(batch.cartesian ? table.pz : table.phi, 0, batch.components[2]);
+  load(batch.has_energy ? table.energy : table.mass, table.assumed_mass / table.unit, batch.components[3]);
+  load(table.weight, 1, batch.weight);
+  kernels::selected().convert(batch, particles);
+}
+
+/// The charge decides first, since no one table of ids holds for all layouts.
+void identify(const ParticleTable& table, Span<const int> rows, Particle* particles) {
+  double values[kernels::batchSize];
+  const auto each = [&](const Column& column, auto update) {
+    if (!column) return;
+    column.gather(rows.begin(), rows.size(), values);
+    for (int i = 0; i < rows.size(); ++i) update(particles[i], values[i]);
+  };
+  const Kind neutral = table.id || table.is_photon ? Kind::neutral_hadron : table.neutral_kind;
+  const auto setCharge = [neutral](Particle& particle, int charge) {
+    particle.charge = static_cast<std::int8_t>(std::clamp(charge, -127, 127));
+    particle.kind = charge != 0 ? Kind::charged_hadron : neutral;
+  };
+
+  for (int i = 0; i < rows.size(); ++i) {
+    particles[i].index = rows[i];
+    setCharge(particles[i], 0);
+  }
+  each(table.charge, [&](Particle& particle, double stored) {
+    const double charge = stored / table.charge_unit;
+    setCharge(particle, smallInteger(charge + std::copysign(0.9, charge))); // a quark's fraction counts as 1
+  });
+  each(table.id, [&](Particle& particle, double stored) {
+    const int id = std::abs(smallInteger(stored));
+    if (!table.charge) setCharge(particle, chargeOfPdgId(smallInteger(stored)));
+    bool photon = false;
+    for (const int photonId : table.photon_ids) photon |= id == photonId;
+    const bool charged = particle.charge != 0;
+    particle.kind = photon & !charged ? Kind::photon : particle.kind;
+    if (id < 11 || id > 16) return;
+    if (charged && id == 11) particle.kind = Kind::electron;
+    if (charged && id == 13) particle.kind = Kind::muon;
+    if (!charged && id % 2 == 0) particle.kind = Kind::neutrino;
+  });
+  const auto flag = [&](const Column& column, Kind kind, bool charged) {
+    each(column, [=](Particle& particle, double set) {
+      if (set != 0 && (particle.charge != 0) == charged) particle.kind = kind;
+    });
+  };
+  flag(table.is_photon, Kind::photon, false);
+  flag(table.is_electron, Kind::electron, true);
+  flag(table.is_muon, Kind::muon, true);
+}
+
+} // namespace
+
+bool ParticleTable::isRectangular() const {
+  for (const Column* column :
+       {&eta, &phi, &py, &pz, &energy, &mass, &weight, &charge, &id, &is_photon, &is_electron, &is_muon, &unique_id})
+    if (*column && column->size() != size()) return false;
+  return true;
+}
+
+void ParticleTable::read(Span<const int> rows, Particle* particles) const {
+  for (int done = 0; done < rows.size(); done += kernels::batchSize) {
+    const Span<const int> batch(rows.begin() + done, std::min(kernels::batchSize, rows.size() - done));
+    readMomenta(*this, batch, particles + done);
+    identify(*this, batch, particles + done);
+  }
+}
+
+int chargeOfPdgId(int id) {
+  const int code = std::abs(id);
+  const int sign = id < 0 ? -1 : 1;
+  if (code < 100) return code == 11 || code == 13 || code == 15 ? -sign : 0;
+  if (code >= 1000000000) return sign * (code / 10000 % 1000); // a nucleus is 10LZZZAAAI
+  const auto thirds = [](int quark) { return quark == 0 ? 0 : quark % 2 == 0 ? 2 : -1; };
+  const int first = code / 1000 % 10, second = code / 100 % 10, third = code / 10 % 10;
+  if (first != 0) return sign * (thirds(first) + thirds(second) + thirds(third)) / 3;
+  return sign * std::abs(thirds(second) - thirds(third)) / 3; // of two charged mesons, the positive one is the particle
+}
+
+} // namespace lundframe

@@ -1,0 +1,48 @@
+// The growing clustering trees of one jet.
+
+/// What the distance between two subjets depends on: min(weight, weight') Δ².
+struct Point {
+  double y, phi, weight;
+};
+
+template <JetAlgorithm algorithm> struct Forest {
+  static constexpr bool weighted = algorithm != JetAlgorithm::cambridge;
+
+  Subjet* subjets;
+  int size;
+  double distanceMax;
+
+  LUNDFRAME_INLINE static Point pointOf(const Kinematics& subjet) {
+    const double pt2 = max(subjet.pt * subjet.pt, 1e-60);
+    return {subjet.rapidity, subjet.phi, algorithm == JetAlgorithm::antikt ? 1 / pt2 : pt2};
+  }
+
+  /// Appends the sum of two subjets.
+  ///
+  /// The search waits for the sum's place, so that comes from its small shift from the harder prong: a rotation by
+  /// atan(t[0]) and a boost by atanh(t[1]). Up to signs the two are one formula, and are computed side by side.
+  LUNDFRAME_INLINE Point merge(int first, int second) {
+    const Subjet &a = subjets[first], &b = subjets[second];
+    const Pair metric{1, -1};
+    const Pair aU{a.px, a.pz}, aV{a.py, a.e}, bU{b.px, b.pz}, bV{b.py, b.e};
+    const Pair cross = aU * bV - aV * bU, dot = aU * bU + metric * aV * bV;
+    const Pair aNorm = aU * aU + metric * aV * aV, bNorm = bU * bU + metric * bV * bV; // pt² and −mt²
+
+    const auto bIsHarder = a.pt - Pair{} < b.pt - Pair{}; // a mask, since a branch would be a coin toss
+    const Pair norm = bIsHarder ? bNorm : aNorm;
+    const Pair t = (bIsHarder ? -cross : cross) / (norm + dot);
+    const Pair t2 = t * t;
+    const Pair from = bIsHarder ? Pair{b.phi, b.rapidity} : Pair{a.phi, a.rapidity};
+    const Pair to = from + t * series<OddReciprocals, 12>(-metric * t * t);
+
+    const Momentum sum = a + b;
+    Kinematics merged{sum, __builtin_sqrt(sum.pt2()), to[1], to[0]};
+    constexpr double rounding = 1e-12; // FastJet's rule for negative squared masses is not a boost
+    const bool timelike = (norm[0] + norm[1] < rounding * norm[0]) & (sum.mass2() > -rounding * sum.pt2());
+    if (__builtin_expect(!(timelike & (t2[0] + t2[1] < 0.08) & (std::abs(merged.phi) <= pi)), false))
+      merged = kinematicsOf(sum);
+    const int exchange = (first ^ second) & static_cast<int>(bIsHarder[0]);
+    subjets[size++] = {merged, first ^ exchange, second ^ exchange};
+    return pointOf(merged);
+  }
+};

@@ -1,0 +1,15 @@
+// One instruction set's kernels. These files have no include guards: see kernels.cpp. Each builds on those above it.
+
+// clang-format off
+#include "vectors.h"
+#include "functions.h"
+#include "convert.h"
+#include "psi.h"
+#include "Forest.h"
+#include "Block.h"
+#include "BlockSearch.h"
+#include "Rounds.h"
+#include "merge.h"
+// clang-format on
+
+constexpr Kernels all{convert, merge, setPsi};
