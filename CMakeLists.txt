@@ -1,0 +1,56 @@
+cmake_minimum_required(VERSION 3.21)
+project(lundframe VERSION 0.1.0 LANGUAGES CXX)
+
+option(LUNDFRAME_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release)
+endif()
+
+# The build folder has the shape of an installation, where the library finds the headers and the models beside itself.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+foreach(folder include share)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/${folder} SYMBOLIC)
+endforeach()
+set(CMAKE_INSTALL_RPATH $<IF:$<PLATFORM_ID:Darwin>,@loader_path,$ORIGIN>)
+add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${LUNDFRAME_WARNINGS_AS_ERRORS}>:-Werror>
+                    $<$<CXX_COMPILER_ID:GNU>:-fno-semantic-interposition>)
+
+# The physics and its kernels. It depends on neither ROOT nor FastJet, so one binary serves every build of those.
+file(GLOB sources CONFIGURE_DEPENDS src/core/*.cpp)
+add_library(core SHARED ${sources})
+add_library(lundframe::core ALIAS core)
+set_target_properties(core PROPERTIES OUTPUT_NAME lundframe_core INTERPROCEDURAL_OPTIMIZATION_RELEASE ON)
+target_compile_features(core PUBLIC cxx_std_17)
+target_include_directories(core PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+target_compile_options(core PRIVATE -fno-math-errno -ffp-contract=fast)
+set(targets core)
+
+# The framework. It loads only into the ROOT that it was built with, so its name says which that is.
+find_package(ROOT 6.36 CONFIG COMPONENTS ROOTDataFrame)
+if(ROOT_FOUND)
+  file(GLOB sources CONFIGURE_DEPENDS src/framework/*.cpp src/algorithms/*.cpp)
+  add_library(lundframe SHARED src/precompiled.cpp ${sources})
+  add_library(lundframe::lundframe ALIAS lundframe)
+  math(EXPR root_version "${ROOT_VERSION_MAJOR} * 10000 + ${ROOT_VERSION_MINOR} * 100 + ${ROOT_VERSION_PATCH}")
+  set_target_properties(lundframe PROPERTIES OUTPUT_NAME lundframe_root${root_version}_cxx${ROOT_CXX_STANDARD}
+                                             UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  set_source_files_properties(src/precompiled.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_compile_features(lundframe PUBLIC cxx_std_${ROOT_CXX_STANDARD})
+  target_compile_options(lundframe PRIVATE $<$<CONFIG:Release>:-O2>)
+  target_link_libraries(lundframe PUBLIC core ROOT::ROOTDataFrame PRIVATE ${CMAKE_DL_LIBS})
+  list(APPEND targets lundframe)
+endif()
+
+include(CMakePackageConfigHelpers)
+configure_file(cmake/lundframeConfig.cmake.in lundframeConfig.cmake @ONLY)
+write_basic_package_version_file(lundframeConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(TARGETS ${targets} EXPORT lundframeTargets LIBRARY DESTINATION lib)
+install(EXPORT lundframeTargets NAMESPACE lundframe:: DESTINATION lib/cmake/lundframe)
+install(FILES ${PROJECT_BINARY_DIR}/lundframeConfig.cmake ${PROJECT_BINARY_DIR}/lundframeConfigVersion.cmake
+        DESTINATION lib/cmake/lundframe)
+install(DIRECTORY include share DESTINATION .)
+
+# The Python package also runs the shipped jobs, and has ROOT's interpreter compile what no library fits.
+if(SKBUILD)
+  install(DIRECTORY options src DESTINATION . PATTERN __pycache__ EXCLUDE)
+endif()

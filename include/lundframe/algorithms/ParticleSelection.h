@@ -1,0 +1,59 @@
+#pragma once
+
+#include "lundframe/algorithms/jetOutputs.h"
+
+namespace lundframe {
+
+/// Keeps the constituents within cuts. Every jet keeps its row.
+class ParticleSelection {
+public:
+  struct Config {
+    double pt_min = 0;
+    double eta_max = unlimited;
+    bool charged_only = false;
+    std::vector<Kind> kinds;
+  };
+  using Result = Jets;
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("jets", "The jets whose constituents to choose from.");
+    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Lowest pt kept.");
+    s.property("eta_max", &Config::eta_max, above(0), "The size of the pseudorapidity must be below this.");
+    s.property("charged_only", &Config::charged_only, "Whether to drop neutral particles.");
+    s.property("kinds", &Config::kinds,
+               oneOf({"unknown", "charged_hadron", "electron", "muon", "photon", "neutral_hadron", "neutrino"}),
+               "The kinds kept; empty keeps all.");
+    describeJetOutputs(s);
+  }
+
+  explicit ParticleSelection(Config config) : config_(validated<ParticleSelection>(config)) {}
+
+  void connect(const Lineage& lineage) const {
+    if (config_.charged_only) lineage.require(Identification::charges, "charged_only");
+    if (!config_.kinds.empty()) lineage.require(Identification::kinds, "kinds", "use charged_only");
+  }
+
+  Result operator()(const Jets& jets) const {
+    Jets kept;
+    kept.particles.reserve(jets.particles.size());
+    for (const Jet& jet : jets) {
+      for (const Particle& particle : jets.constituents(jet))
+        if (passes(particle)) kept.particles.push_back(particle);
+      kept.closeJet(jet);
+    }
+    return kept;
+  }
+
+private:
+  bool passes(const Particle& particle) const {
+    const auto& kinds = config_.kinds;
+    return particle.pt >= config_.pt_min && std::abs(particle.pz) < particle.pt * sinhEtaMax_ &&
+           (particle.charge != 0 || !config_.charged_only) &&
+           (kinds.empty() || std::find(kinds.begin(), kinds.end(), particle.kind) != kinds.end());
+  }
+
+  Config config_;
+  double sinhEtaMax_ = std::sinh(config_.eta_max);
+};
+
+} // namespace lundframe

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "lundframe/framework/Step.h"
+
+namespace lundframe {
+
+/// Keeps the entries in which enough jets reach a score.
+class ScoreFilter {
+public:
+  struct Config {
+    double score_min = 0;
+    int jets_min = 1;
+  };
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("score", "A tagger, or any column with a float for each jet.");
+    s.property("score_min", &Config::score_min, "The lowest score that counts.");
+    s.property("jets_min", &Config::jets_min, atLeast(1), "How many jets must reach it.");
+  }
+
+  explicit ScoreFilter(Config config) : config_(validated<ScoreFilter>(config)) {}
+
+  bool operator()(const ROOT::RVecF& scores) const {
+    int jets = 0;
+    for (const float score : scores) jets += score >= config_.score_min;
+    return jets >= config_.jets_min;
+  }
+
+private:
+  Config config_;
+};
+
+LUNDFRAME_PRECOMPILED(CallNode<bool, ROOT::RVecF>);
+
+} // namespace lundframe

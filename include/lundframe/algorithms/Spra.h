@@ -1,0 +1,38 @@
+#pragma once
+
+#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/core/rescale.h"
+
+namespace lundframe {
+
+/// Subjet-particle rescaling: moves the pt of coarse calorimeter deposits onto the tracks and photons near them.
+class Spra {
+public:
+  using Config = RescalingRules;
+  using Result = Jets;
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("jets", "Jets whose particles have kinds; for charged rescaling, charges are enough.");
+    s.property("variant", &Config::variant, oneOf({"spra1", "spra2", "charged"}),
+               "Eq. 20, Eqs. 20 and 21, or Eq. 22 of arXiv:1807.04758.");
+    s.property("hadronic_radius", &Config::hadronic_radius, above(0),
+               "Radius of the subjets in which neutral hadrons give up their pt.");
+    s.property("electromagnetic_radius", &Config::electromagnetic_radius, above(0),
+               "Radius of the subjets in which, for spra2, photons then do.");
+    describeJetOutputs(s);
+  }
+
+  explicit Spra(Config config) : config_(validated<Spra>(config)) {}
+
+  void connect(const Lineage& lineage) const {
+    const auto needed = config_.variant == Rescaling::charged ? Identification::charges : Identification::kinds;
+    lineage.require(needed, "rescaling", "set variant to \"charged\"");
+  }
+
+  Result operator()(const Jets& jets) const { return rescale(jets, config_); }
+
+private:
+  Config config_;
+};
+
+} // namespace lundframe

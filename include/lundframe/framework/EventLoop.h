@@ -1,0 +1,50 @@
+#pragma once
+
+#include "lundframe/framework/InputFile.h"
+#include "lundframe/framework/RootErrors.h"
+#include "lundframe/framework/Step.h"
+
+namespace lundframe {
+
+/// One pass, on one thread, over consecutive entries of one file. Its methods are called in the order given here.
+class EventLoop {
+public:
+  /// Reads the entries from `begin` to before `end`.
+  EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end);
+  ~EventLoop();
+
+  /// Books the `Input` table and the count of all entries.
+  void start(long long fileId, const std::vector<std::string>& weights);
+
+  /// Makes an input column available under a name that can be a branch of the output.
+  void copy(const std::string& name, const std::string& column);
+
+  void add(const Step& step);
+
+  std::string typeOf(const std::string& column);
+
+  /// Books the tree `lund`, if there are columns for it.
+  void finish(const std::string& path, const std::vector<std::string>& columns, bool rntuple);
+
+  /// Runs the loop and writes the file in `folder`, which becomes the working directory: ROOT would read options into
+  /// some names of folders. `progress` is the address of a zeroed counter of entries, for others to watch.
+  void run(const std::string& folder, std::uintptr_t progress);
+
+  /// The names of the counts, as "Step.counter".
+  std::vector<std::string> countNames() const;
+  double count(const std::string& name) const;
+
+private:
+  struct Results;
+
+  void watch(std::function<void(double weight)> observer);
+  void countEntries(const std::string& name);
+
+  InputFile file_;
+  std::unique_ptr<Results> results_;
+  long long begin_, end_;
+  long long* progress_ = nullptr;
+  std::string path_;
+};
+
+} // namespace lundframe

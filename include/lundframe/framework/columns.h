@@ -1,0 +1,22 @@
+#pragma once
+
+#include "lundframe/framework/nodes.h"
+
+/// Booking on columns whose types are known only at run time.
+namespace lundframe {
+
+std::string typeName(const std::type_info& type);
+
+/// Throws a ConfigurationError if there is no such column.
+std::string columnType(RNode& node, const std::string& column);
+
+/// Whether `type` is a number within at most `depth` arrays. An array of TRefArrays counts as two.
+bool holdsNumbers(std::string type, int depth);
+
+/// Books the columns as a list of InputColumn, under hidden names that start with `prefix`. Returns the list's name.
+std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns);
+
+/// Defines a double as the product of numeric columns. Of an array, the first element counts.
+void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns);
+
+} // namespace lundframe

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "lundframe/framework/Description.h"
+
+#include <Compression.h>
+
+class TFile;
+class TH1;
+
+/// What an output file holds beside the tree `lund`. All of it adds up under `hadd`. Failures are WriteErrors.
+namespace lundframe {
+
+// Level 1 makes files as small as the default level does, in half the time.
+inline constexpr auto outputCompression = ROOT::RCompressionSetting::EAlgorithm::kZSTD;
+inline constexpr int outputCompressionLevel = 1;
+
+/// Adds the histograms to the file, and the counts as one with labelled bins.
+void writeSums(const std::string& path, const Counts& counts, const std::vector<const TH1*>& histograms);
+
+/// A text is a tree of one entry, so that a merged file has one entry for each job.
+void writeRecord(const std::string& path, const std::string& name, std::string text);
+
+/// The texts that `writeRecord` stored under `name`; none if there is no such record.
+std::vector<std::string> readRecords(TFile& file, const std::string& name);
+
+/// All values of a branch of floats in the tree `lund`.
+std::vector<float> readBranch(const std::string& path, const std::string& branch);
+
+/// Joins the trees in the order given, without decompressing them, and adds the histograms.
+void mergeFiles(const std::vector<std::string>& pieces, const std::string& path);
+
+} // namespace lundframe

@@ -1,0 +1,83 @@
+#include "lundframe/algorithms/likelihoodFile.h"
+
+#include "lundframe/framework/RootErrors.h"
+#include "lundframe/framework/installation.h"
+#include "lundframe/framework/outputFile.h"
+
+#include <TFile.h>
+#include <TH1D.h>
+
+#include <sstream>
+
+namespace lundframe::likelihoodFile {
+
+/// The settings that are single numbers, in the order in which they are stored.
+constexpr double LikelihoodSettings::* numbers[] = {&LikelihoodSettings::z_cut,      &LikelihoodSettings::kt_min,
+                                                    &LikelihoodSettings::mass_step,  &LikelihoodSettings::z_step,
+                                                    &LikelihoodSettings::plane_step, &LikelihoodSettings::angle_step};
+
+std::string header(const LikelihoodSettings& settings, const std::string& chain) {
+  std::vector<std::string> words;
+  for (const auto number : numbers) words.push_back(toText(settings.*number));
+  for (const double edge : settings.pt_edges) words.push_back(toText(edge));
+  return std::to_string(formatVersion) + "\n" + joined(words, " ") + "\n" + chain;
+}
+
+LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
+  constexpr double maxCells = 2e7, finestStep = 1e-3;
+  const auto& edges = settings.pt_edges;
+  if (edges.size() < 2 || std::adjacent_find(edges.begin(), edges.end(), std::greater_equal()) != edges.end())
+    throw ConfigurationError("pt_edges must be two or more rising numbers");
+  const double step = std::min({settings.mass_step, settings.z_step, settings.plane_step, settings.angle_step});
+  if (!(step >= finestStep && settings.z_cut >= 1e-6) || LikelihoodBinning(settings).size() > maxCells)
+    throw ConfigurationError("the bins are too fine: the tables may have " + toText(maxCells) + " cells");
+  return LikelihoodBinning(settings);
+}
+
+static Stored readFile(const std::string& path) {
+  const RootErrors errors;
+  const TDirectory::TContext keepCurrentDirectory;
+  const std::unique_ptr<TFile> file(TFile::Open(path.c_str()));
+  if (!file) throw ConfigurationError("it cannot be opened as a ROOT file");
+  const std::vector<std::string> headers = readRecords(*file, headerName);
+  const TH1D* const sums = file->Get<TH1D>(sumsName);
+  try {
+    errors.check();
+  } catch (const ReadError& error) {
+    throw ConfigurationError(std::string("it is corrupt: ") + error.what());
+  }
+  if (headers.empty()) throw ConfigurationError("it is not the output of a LikelihoodTrainer");
+  if (std::count(headers.begin(), headers.end(), headers.front()) != static_cast<std::ptrdiff_t>(headers.size()))
+    throw ConfigurationError("it adds up trainings whose settings or chains differ");
+
+  std::istringstream lines(headers.front());
+  std::string version, values, chain;
+  std::getline(std::getline(std::getline(lines, version), values), chain, '\0');
+  if (version != std::to_string(formatVersion))
+    throw ConfigurationError("it has format version " + version + ", but this lundframe reads up to " +
+                             std::to_string(formatVersion) + ": upgrade lundframe");
+  LikelihoodSettings settings;
+  settings.pt_edges.clear();
+  std::istringstream words(values);
+  words.imbue(std::locale::classic());
+  for (const auto number : numbers) words >> settings.*number;
+  for (double edge = 0; words >> edge;) settings.pt_edges.push_back(edge);
+
+  const LikelihoodBinning binning = checkedBinning(settings);
+  const int size = static_cast<int>(binning.size());
+  if (!sums || sums->GetNbinsX() != 2 * size || !std::isfinite(sums->GetSumOfWeights()))
+    throw ConfigurationError("its tables are missing, do not fit their description, or are not finite");
+  const double* const weights = sums->GetArray() + 1;
+  const double* const squares = sums->GetSumw2N() ? sums->GetSumw2()->GetArray() + 1 : weights;
+  Stored stored{{binning, {weights, squares}, {weights + size, squares + size}}, chain};
+  if (!stored.model.isTrained())
+    throw ConfigurationError("no bin of pt has both signal and background: join the two trainings with hadd");
+  return stored;
+}
+
+Stored read(const std::string& model) {
+  const std::string path = model == "w" ? installPrefix() + "/share/lundframe/likelihood_w.root" : model;
+  return onBehalfOf("the model \"" + model + '"', [&] { return readFile(path); });
+}
+
+} // namespace lundframe::likelihoodFile

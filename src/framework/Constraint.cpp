@@ -1,0 +1,30 @@
+#include "lundframe/framework/Constraint.h"
+
+#include <algorithm>
+
+namespace lundframe {
+
+bool Constraint::allows(double value) const { return (excludes_low ? value > low : value >= low) && value <= high; }
+
+bool Constraint::allows(const std::string& value) const {
+  return choices.empty() || std::find(choices.begin(), choices.end(), value) != choices.end();
+}
+
+std::string Constraint::text() const {
+  if (!choices.empty()) return "one of \"" + joined(choices, "\", \"") + "\"";
+  if (low == -unlimited) return "";
+  return (excludes_low ? "above " : "at least ") + toText(low) +
+         (high < unlimited ? " and at most " + toText(high) : "") + (unit.empty() ? "" : " (" + unit + ")");
+}
+
+Constraint atLeast(double low, std::string_view unit) { return {low, unlimited, false, std::string(unit)}; }
+Constraint above(double low, std::string_view unit) { return {low, unlimited, true, std::string(unit)}; }
+Constraint between(double low, double high, std::string_view unit) { return {low, high, false, std::string(unit)}; }
+
+Constraint oneOf(std::initializer_list<std::string_view> choices) {
+  Constraint constraint;
+  constraint.choices.assign(choices.begin(), choices.end());
+  return constraint;
+}
+
+} // namespace lundframe

@@ -1,0 +1,118 @@
+#include "lundframe/framework/EventLoop.h"
+
+#include "lundframe/framework/columns.h"
+#include "lundframe/framework/outputFile.h"
+
+#include <TH1D.h>
+#include <TSystem.h>
+
+namespace lundframe {
+
+struct EventLoop::Results {
+  RNode node;
+  Counts counts{};
+  std::vector<ROOT::RDF::RResultPtr<TH1D>> histograms{};
+  ROOT::RDF::RResultPtr<ULong64_t> passed{};
+  ROOT::RDF::RResultPtr<ROOT::RDF::RInterface<ROOT::Detail::RDF::RLoopManager>> snapshot{};
+};
+
+EventLoop::EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end)
+    : file_(path), results_(new Results{file_.frame(dataset)}), begin_(begin), end_(end) {
+  if (end > std::numeric_limits<unsigned>::max()) throw ReadError("it has more than 2^32 entries");
+  if (end > begin) results_->node = results_->node.Range(static_cast<unsigned>(begin), static_cast<unsigned>(end));
+}
+
+EventLoop::~EventLoop() {
+  const RootErrors quiet; // or ROOT warns of a loop that was booked only to check it
+  results_.reset();
+}
+
+void EventLoop::start(long long fileId, const std::vector<std::string>& weights) {
+  using Number = std::function<long long()>;
+  RNode& node = results_->node;
+  node = node.Define("Input_file", Number([fileId] { return fileId; })).Define("Input_entry", Number([this] {
+                                                                                 return begin_ + *progress_ - 1;
+                                                                               }));
+  onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights); });
+  watch([this](double) {
+    RootErrors::check();
+    ++*progress_;
+  });
+  countEntries("Input");
+}
+
+void EventLoop::copy(const std::string& name, const std::string& column) {
+  if (const std::string type = typeOf(column); !holdsNumbers(type, 1))
+    throw ConfigurationError("it is a " + type + ", but only numbers and arrays of them can be copied");
+  if (name != column) results_->node = results_->node.Alias(name, column);
+}
+
+void EventLoop::add(const Step& step) {
+  results_->node = step.count(step.book(results_->node), results_->counts);
+  if (step.is_filter) countEntries(step.name);
+  for (const auto& histogram : step.bookHistograms(results_->node)) results_->histograms.push_back(histogram);
+}
+
+std::string EventLoop::typeOf(const std::string& column) { return columnType(results_->node, column); }
+
+void EventLoop::finish(const std::string& path, const std::vector<std::string>& columns, bool rntuple) {
+  path_ = path;
+  countEntries("Output");
+  results_->passed = results_->node.Count();
+  if (columns.empty()) return;
+  using Format = ROOT::RDF::ESnapshotOutputFormat;
+  ROOT::RDF::RSnapshotOptions options;
+  options.fLazy = true;
+  options.fCompressionAlgorithm = outputCompression;
+  options.fCompressionLevel = outputCompressionLevel;
+  options.fOutputFormat = rntuple ? Format::kRNTuple : Format::kTTree;
+  results_->snapshot = results_->node.Snapshot("lund", path, columns, options);
+}
+
+void EventLoop::run(const std::string& folder, std::uintptr_t progress) {
+  if (!gSystem->ChangeDirectory(folder.c_str())) throw WriteError("its folder is gone");
+  progress_ = reinterpret_cast<long long*>(progress);
+  const RootErrors errors;
+  try {
+    results_->passed.GetValue();
+  } catch (const std::length_error& error) {
+    throw ReadError(error.what());
+  } catch (...) {
+    errors.check(); // the cause, where ROOT gave one
+    throw;
+  }
+  errors.check();
+  if (*progress_ != end_ - begin_)
+    throw ReadError("only " + std::to_string(*progress_) + " of " + std::to_string(end_ - begin_) +
+                    " entries can be read");
+
+  std::vector<const TH1*> histograms;
+  for (auto& histogram : results_->histograms) histograms.push_back(histogram.GetPtr());
+  writeSums(path_, results_->counts, histograms);
+}
+
+std::vector<std::string> EventLoop::countNames() const {
+  std::vector<std::string> names;
+  for (const auto& count : results_->counts) names.push_back(count.first);
+  return names;
+}
+
+double EventLoop::count(const std::string& name) const { return results_->counts.at(name); }
+
+void EventLoop::watch(std::function<void(double)> observer) {
+  const auto pass = [observer](double weight) {
+    observer(weight);
+    return true;
+  };
+  results_->node = results_->node.Filter(pass, {"Input_weight"});
+}
+
+void EventLoop::countEntries(const std::string& name) {
+  Counts& counts = results_->counts;
+  watch([&entries = counts[name + ".entries"], &sum = counts[name + ".weights"],
+         &squares = counts[name + ".squared_weights"]](double weight) {
+    entries += 1, sum += weight, squares += weight * weight;
+  });
+}
+
+} // namespace lundframe

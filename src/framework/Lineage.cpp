@@ -1,0 +1,18 @@
+#include "lundframe/framework/Lineage.h"
+
+#include "lundframe/framework/ConfigurationError.h"
+
+namespace lundframe {
+
+std::string Lineage::text() const { return joined(history, " > "); }
+
+void Lineage::require(Identification needed, const char* subject, const char* remedy) const {
+  if (identification >= needed) return;
+  throw ConfigurationError(
+      subject +
+      (identification == Identification::none
+           ? " needs to know what each particle is, but the input has no charges or ids"
+           : " needs to tell photons from neutral hadrons, but the input has only charges; " + std::string(remedy)));
+}
+
+} // namespace lundframe

@@ -1,0 +1,126 @@
+#include "lundframe/framework/Step.h"
+
+#include "lundframe/framework/columns.h"
+
+#include <TClassEdit.h>
+#include <TH1D.h>
+
+namespace lundframe {
+namespace {
+
+/// The column that feeds a parameter of the call operator.
+std::string columnFor(const Description::Parameter& wanted, const Input& input) {
+  const Step* const step = input.step;
+  if (!step || !step->described() || step->described()->result_type == wanted.type) return input.column;
+  const std::string branch = step->name + "_" + wanted.name;
+  if (std::count(step->branches.begin(), step->branches.end(), branch) > 0) return branch;
+  throw ConfigurationError("its input \"" + step->name + "\" gives " + step->described()->result_type +
+                           ", but it needs " + (wanted.name.empty() ? "" : wanted.name + ", a ") + wanted.type);
+}
+
+/// Checks a column's type, and converts a number of any type for a parameter that is a double.
+std::string fitted(RNode& node, const std::string& column, const std::string& wanted, const std::string& spareName) {
+  const auto resolved = [](const std::string& type) { return TClassEdit::ResolveTypedef(type.c_str(), true); };
+  const std::string type = columnType(node, column);
+  if (type == wanted || resolved(type) == resolved(wanted)) return column;
+  if (wanted != "double" || !holdsNumbers(type, 0))
+    throw ConfigurationError("the column \"" + column + "\" is a " + type + ", but must be a " + wanted);
+  defineProduct(node, spareName, {column});
+  return spareName;
+}
+
+} // namespace
+
+Input::Input(const Step& earlier) : column(earlier.name), step(&earlier) {}
+
+Step::Step(std::string stepName, const Description& configured, const std::vector<Input>& inputs)
+    : name(std::move(stepName)), is_filter(configured.result_type == "bool"),
+      owner_(configured.algorithm + " \"" + name + '"'), description_(std::make_shared<Description>(configured)) {
+  if (!inputs.empty() && inputs.front().step) lineage = inputs.front().step->lineage;
+  onBehalfOf(owner_, [&] {
+    description_->validate();
+    if (inputs.size() != description_->inputs.size())
+      throw ConfigurationError("it takes " + std::to_string(description_->inputs.size()) + " input(s), but was given " +
+                               std::to_string(inputs.size()));
+    for (const Input& input : inputs) columns_.push_back(columnFor(description_->inputs[columns_.size()], input));
+    const AlgorithmType& type = description_->type;
+    const std::shared_ptr<void> algorithm(type.construct(description_->config()), type.destroy);
+    if (type.connect) type.connect(algorithm.get(), lineage);
+    algorithm_ = algorithm;
+  });
+  if (description_->in_history) lineage.history.push_back(description_->historyEntry());
+  for (const Output& output : description_->outputs)
+    if (output.enabled) branches.push_back(name + "_" + output.name);
+}
+
+Step::Step(std::string stepName, std::string expression, bool isFilter)
+    : name(std::move(stepName)), is_filter(isFilter), expression_(std::move(expression)) {}
+
+Step::Step(const Step&) = default;
+Step::~Step() = default;
+
+RNode Step::book(RNode node) const {
+  if (!description_) return is_filter ? RNode(node.Filter(expression_, name)) : RNode(node.Define(name, expression_));
+  onBehalfOf(owner_, [&] {
+    std::vector<std::string> taken = branches;
+    if (!is_filter) taken.push_back(name);
+    for (const std::string& column : taken)
+      if (node.HasColumn(column))
+        throw ConfigurationError("there is already a column \"" + column + "\"; choose another name");
+
+    const AlgorithmType& type = description_->type;
+    std::vector<std::string> columns;
+    if (type.columns) columns = {defineList(node, name, type.columns(algorithm_.get()))};
+    for (std::size_t i = 0; i < columns_.size(); ++i)
+      columns.push_back(fitted(node, columns_[i], description_->inputs[i].type, name + "__input" + std::to_string(i)));
+    type.bookCall(node, name, algorithm_, type.call, columns);
+  });
+  for (const Output& output : description_->outputs)
+    if (output.enabled) output.book(node, name + "_" + output.name, output.getter, name);
+  return node;
+}
+
+RNode Step::count(RNode node, Counts& counts) const {
+  if (!description_ || !description_->bookCounters) return node;
+  std::vector<std::pair<Accessor, double*>> sums;
+  for (const auto& counter : description_->counters)
+    sums.emplace_back(counter.getter, &counts[name + "." + counter.name]);
+  description_->bookCounters(node, sums, name);
+  return node;
+}
+
+std::vector<ROOT::RDF::RResultPtr<TH1D>> Step::bookHistograms(RNode node) const {
+  std::vector<ROOT::RDF::RResultPtr<TH1D>> booked;
+  if (!description_) return booked;
+  for (const auto& histogram : description_->histograms) {
+    const std::string prefix = name + "__" + histogram.name;
+    for (const Output& part : {histogram.bins, histogram.weights})
+      part.book(node, prefix + part.name, part.getter, name);
+    const int size = histogram.size.get<int>(algorithm_.get());
+    booked.push_back(node.Histo1D<ROOT::RVecD, ROOT::RVecD>({histogram.name.c_str(), "", size, -0.5, size - 0.5},
+                                                            prefix + histogram.bins.name,
+                                                            prefix + histogram.weights.name));
+  }
+  return booked;
+}
+
+void Step::review(const std::vector<double>& values) const {
+  if (!description_ || !description_->type.review) return;
+  Counts counts;
+  for (std::size_t i = 0; i < values.size(); ++i) counts[description_->counters.at(i).name] = values[i];
+  onBehalfOf(owner_, [&] { description_->type.review(algorithm_.get(), counts); });
+}
+
+std::string Step::record(int position) const {
+  return description_->records.at(position).text.get<std::string>(algorithm_.get());
+}
+
+StepBuilder::StepBuilder() = default;
+StepBuilder::~StepBuilder() = default;
+void StepBuilder::readStep(const Step& step) { inputs_.emplace_back(step); }
+void StepBuilder::readColumn(const std::string& column) { inputs_.emplace_back(column); }
+Step StepBuilder::build(const std::string& name, const Description& description) const {
+  return {name, description, inputs_};
+}
+
+} // namespace lundframe

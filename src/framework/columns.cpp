@@ -1,0 +1,97 @@
+#include "lundframe/framework/columns.h"
+
+#include "lundframe/framework/ConfigurationError.h"
+#include "lundframe/framework/InputColumn.h"
+#include "lundframe/framework/installation.h"
+
+#include <TClassEdit.h>
+#include <TInterpreter.h>
+
+#include <cstdlib>
+#include <mutex>
+#include <set>
+
+namespace lundframe {
+namespace {
+
+using BookListNode = decltype(&ListNode<float>::book);
+
+/// `type` has passed `holdsNumbers`, so nothing but a type gets into the code.
+BookListNode listNodeFor(const std::string& type) {
+  static std::mutex mutex;
+  static std::map<std::string, BookListNode> known;
+  const std::lock_guard lock(mutex);
+  if (known.empty()) {
+    gInterpreter->AddIncludePath((installPrefix() + "/include").c_str());
+    gInterpreter->Declare("#include <lundframe/framework/InputColumn.h>");
+  }
+  BookListNode& book = known[type];
+  if (!book)
+    book =
+        reinterpret_cast<BookListNode>(gInterpreter->Calc(("(long)&lundframe::ListNode<" + type + ">::book").c_str()));
+  if (!book)
+    throw std::runtime_error("ROOT cannot compile a reader of " + type + " with the headers in " + installPrefix());
+  return book;
+}
+
+} // namespace
+
+void InputColumn::append(const TRefArray& references) {
+  counts.push_back(references.GetLast() + 1);
+  for (int i = 0; i < counts.back(); ++i) copy_.push_back(references.GetUID(i) & uniqueIdMask);
+}
+
+std::string typeName(const std::type_info& type) {
+  int failed = 0;
+  const std::unique_ptr<char, void (*)(void*)> name(TClassEdit::DemangleTypeIdName(type, failed), std::free);
+  return name.get();
+}
+
+std::string columnType(RNode& node, const std::string& column) {
+  if (!node.HasColumn(column)) throw ConfigurationError("there is no column \"" + column + '"');
+  return node.GetColumnType(column);
+}
+
+bool holdsNumbers(std::string type, int depth) {
+  for (const std::string array : {"ROOT::VecOps::RVec<", "ROOT::RVec<", "std::vector<", "vector<"}) {
+    if (depth == 0 || type.rfind(array, 0) != 0) continue;
+    type = type.substr(array.size(), type.size() - array.size() - 1);
+    type.erase(type.find_last_not_of(' ') + 1);
+    return (type == "TRefArray" && depth == 2) || holdsNumbers(type, depth - 1);
+  }
+  if (type.rfind("std::", 0) == 0) type.erase(0, 5);
+  // clang-format off
+  static const std::set<std::string> numbers{
+      "bool", "char", "signed char", "short", "int", "long", "long long", "float", "double",
+      "unsigned char", "unsigned short", "unsigned int", "unsigned long", "unsigned long long",
+      "Bool_t", "Char_t", "Short_t", "Int_t", "Long_t", "Long64_t", "Float_t", "Float16_t", "Double_t", "Double32_t",
+      "UChar_t", "UShort_t", "UInt_t", "ULong_t", "ULong64_t",
+      "int8_t", "int16_t", "int32_t", "int64_t", "uint8_t", "uint16_t", "uint32_t", "uint64_t", "size_t"};
+  // clang-format on
+  return numbers.count(type) != 0;
+}
+
+std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns) {
+  std::string list = prefix + "__list";
+  node = node.Define(list, [] { return InputColumn(); });
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const std::string type = columnType(node, columns[i]), longer = prefix + "__list" + std::to_string(i);
+    if (!holdsNumbers(type, 2))
+      throw ConfigurationError("the column \"" + columns[i] + "\" is a " + type + ", but must hold numbers");
+    listNodeFor(type)(node, longer, std::exchange(list, longer), columns[i]);
+  }
+  return list;
+}
+
+void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns) {
+  const auto product = [](const InputColumn& last) {
+    double result = 1;
+    for (const InputColumn* factor = &last; factor; factor = factor->previous)
+      result *= factor->values.size() > 0 ? factor->values[0] : 1;
+    return result;
+  };
+  const std::string list = defineList(node, name, columns);
+  node = node.Define(name, product, {list});
+}
+
+} // namespace lundframe

@@ -1,0 +1,7 @@
+// Instantiates the nodes that these headers name with LUNDFRAME_PRECOMPILED.
+#define LUNDFRAME_INSTANTIATE
+
+#include "lundframe/algorithms/JetReader.h"
+#include "lundframe/algorithms/LikelihoodTagger.h"
+#include "lundframe/algorithms/LundDeclusterer.h"
+#include "lundframe/algorithms/ScoreFilter.h"
