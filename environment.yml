@@ -1,0 +1,12 @@
+# What running needs. scripts/ installs it on first use; environments/ holds what only some commands need.
+name: lundframe
+channels:
+  - conda-forge
+dependencies:
+  - python=3.13
+  - root_base=6.38
+  - fastjet-cxx-devel=3.5
+  - uproot>=5.6
+  - awkward>=2.8
+  - cmake
+  - ninja

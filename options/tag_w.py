@@ -1,0 +1,10 @@
+"""SPRA1, the primary Lund plane and a W score for every jet. Every entry is kept."""
+
+from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, Spra
+
+jets = Jets("LundJet")
+rescaled = Spra("Spra", jets, variant="spra1")
+lund = LundDeclusterer("Lund", rescaled)
+tagger = LikelihoodTagger("WTag", lund, model="w")
+
+job = Job(chain=[jets, rescaled, lund, tagger], output="tagged.root")

@@ -1,0 +1,5 @@
+import sys
+
+from lundframe.cli import main
+
+sys.exit(main())

@@ -1,0 +1,42 @@
+"""What can be learnt about an algorithm from the text of its header, without starting ROOT."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from pathlib import Path
+
+from lundframe.installation import INCLUDE
+
+#: Included before a user's header, so that it needs no includes of its own for the project's types.
+PRELUDE = INCLUDE / "lundframe" / "lundframe.h"
+
+
+def _declaration(class_name: str, header: Path) -> re.Match[str] | None:
+    pattern = rf"((?:^[ \t]*///.*\n)*)^[ \t]*(?:class|struct)\s+{re.escape(class_name)}\b(?!\s*;)"
+    return re.search(pattern, source(header), re.MULTILINE)
+
+
+def source(header: Path) -> str:
+    return header.read_text(encoding="utf-8-sig", errors="replace")
+
+
+@cache
+def builtin_headers() -> dict[str, Path]:
+    """An algorithm is a class with a call operator, in a file of its name."""
+    headers = sorted((INCLUDE / "lundframe" / "algorithms").glob("*.h"))
+    return {header.stem: header for header in headers if "operator()" in source(header)}
+
+
+def summary(class_name: str, header: Path) -> str:
+    """The `///` comment above the class."""
+    found = _declaration(class_name, header)
+    return " ".join(found[1].replace("///", "").split()) if found else ""
+
+
+def qualified_names(class_name: str, header: Path) -> list[str]:
+    """The names that the class may have, given the namespaces that open above it."""
+    found = _declaration(class_name, header)
+    spaces = re.findall(r"^\s*namespace\s+([\w:]+)\s*\{", source(header)[: found.start() if found else 0], re.MULTILINE)
+    scopes = ["::".join(spaces), *reversed(spaces)] if spaces else []
+    return [*(f"{scope}::{class_name}" for scope in scopes), class_name]

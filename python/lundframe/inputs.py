@@ -1,0 +1,89 @@
+"""From what users type to a list of input files: paths, globs, URLs and list files."""
+
+from __future__ import annotations
+
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from lundframe.errors import ConfigurationError, InputError
+
+_LIST_SUFFIXES = (".txt", ".list", ".lst", ".csv", ".dat")
+_LIST_SIZE_LIMIT = 50_000_000
+
+
+def is_url(name: str) -> bool:
+    return re.match(r"\w+://", name) is not None
+
+
+def resolve(names: Iterable[str | os.PathLike[str]]) -> list[str]:
+    """Absolute paths and URLs, in the order given; the matches of a glob are sorted."""
+    files: dict[object, str] = {}
+    for name in names:
+        for path in _expand(os.fspath(name), [Path()], ()):
+            if (key := _identity(path)) in files:
+                also = "" if files[key] == path else f", also as {files[key]}"
+                raise ConfigurationError(f"the input {path} is listed twice{also}")
+            files[key] = path
+    return list(files.values())
+
+
+def _identity(path: str) -> object:
+    if is_url(path):
+        url = urlsplit(path)
+        return url.netloc.lower(), os.path.normpath("/" + url.path.lstrip("/"))
+    status = os.stat(path)
+    return status.st_dev, status.st_ino
+
+
+def _expand(text: str, folders: list[Path], lists: tuple[Path, ...]) -> Iterator[str]:
+    """`text` is one name or pattern, or several between commas. A relative one is looked for in each of `folders`."""
+    found = [] if is_url(text) else _matches(text, folders)
+    parts = [part for part in (_unquoted(part) for part in text.split(",")) if part]
+    if not found and parts != [text]:
+        for part in parts:
+            yield from _expand(part, folders, lists)
+    elif text.startswith("file:"):
+        yield from _expand(unquote(urlsplit(text).path), folders, lists)
+    elif is_url(text):
+        yield text
+    elif not found:
+        source = f" (listed in {lists[-1]})" if lists else ""
+        problem = "matches no file" if re.search(r"[*?[]", text) else "does not exist"
+        raise InputError(f"the input {text}{source} {problem}")
+    for path in found:
+        if path.is_dir():
+            raise InputError(f"the input {path} is a folder; for the files in it, write '{path}/*.root'")
+        yield from _listed(path, lists) if path.suffix.lower() in _LIST_SUFFIXES else [str(path)]
+
+
+def _matches(text: str, folders: list[Path]) -> list[Path]:
+    expanded = os.path.expandvars(os.path.expanduser(text))
+    for folder in folders:
+        literal = [name for name in (text, expanded) if os.path.exists(folder / name)][:1]
+        if names := literal or sorted(glob.glob(expanded, root_dir=folder, recursive=True)):
+            return [(folder / name).absolute() for name in names]
+    return []
+
+
+def _unquoted(text: str) -> str:
+    return text.strip().strip("'\"").strip()
+
+
+def _listed(path: Path, lists: tuple[Path, ...]) -> list[str]:
+    if path in lists:
+        raise ConfigurationError(f"the list {path} includes itself")
+    if path.stat().st_size > _LIST_SIZE_LIMIT:
+        raise InputError(f"the list {path} is larger than {_LIST_SIZE_LIMIT // 1_000_000} MB")
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError) as error:
+        raise InputError(f"the list {path} cannot be read as UTF-8 text: {error}") from None
+    lines = (re.sub(r"(^|\s)#.*", "", line).strip() for line in text.splitlines())
+    files = [file for line in lines if line for file in _expand(line, [path.parent, Path()], (*lists, path))]
+    if not files:
+        raise InputError(f"the list {path} names no files")
+    return files

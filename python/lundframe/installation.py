@@ -1,0 +1,19 @@
+"""Where the package's C++ and data are, in a checkout or after `pip install`."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+PREFIX = _PACKAGE if (_PACKAGE / "include").is_dir() else _PACKAGE.parents[1]
+INCLUDE = PREFIX / "include"
+OPTIONS = PREFIX / "options"
+SAMPLE = PREFIX / "share" / "lundframe" / "sample.root"
+SOURCES = PREFIX / "src"
+
+
+def library(name: str) -> Path | None:
+    """The built library of that name, if there is one. LUNDFRAME_LIBRARIES names another folder, or "none"."""
+    return next(Path(os.environ.get("LUNDFRAME_LIBRARIES") or PREFIX / "lib").glob(f"lib{name}.*"), None)

@@ -1,0 +1,165 @@
+"""The one module that talks to ROOT's interpreter. Only code goes into C++ text; values go through cppyy."""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from lundframe import installation
+from lundframe.errors import ConfigurationError, InputError, LundframeError, OutputError
+
+_OLDEST_ROOT = 63600
+
+
+@cache
+def root() -> Any:
+    """The ROOT module, with the project's headers on its path."""
+    os.environ.setdefault("CPPYY_API_PATH", "none")  # or cppyy warns of headers that nothing here needs
+    os.environ.setdefault("ROOT_RDF_SNAPSHOT_INFO", "0")  # a notice about a default compression that is not used here
+    try:
+        import ROOT
+    except ImportError as error:
+        raise LundframeError(
+            f"ROOT cannot be imported ({error}). Set it up first, for example with "
+            "`conda install -c conda-forge root_base fastjet-cxx-devel`, or install lundframe with its extra [root]"
+        ) from None
+    ROOT.PyConfig.IgnoreCommandLineOptions = True
+    ROOT.PyConfig.StartGUIThread = False
+    if ROOT.gROOT.GetVersionInt() < _OLDEST_ROOT:
+        raise LundframeError(f"ROOT is version {ROOT.gROOT.GetVersion()}, but lundframe needs 6.36 or newer")
+    ROOT.gInterpreter.AddIncludePath(str(installation.INCLUDE))
+    return ROOT
+
+
+@cache
+def libraries() -> dict[str, Path | None]:
+    """For the kernels and the framework: the library that fits this ROOT, or None if the interpreter must compile it."""
+    standard = root().gInterpreter.Calc("__cplusplus") // 100 % 100
+    core = installation.library("lundframe_core")
+    framework = installation.library(f"lundframe_root{root().gROOT.GetVersionInt()}_cxx{standard}")
+    return {"kernels": core, "framework": core and framework}
+
+
+@cache
+def cpp() -> Any:
+    """The C++ namespace `lundframe`, with the framework and the kernels loaded."""
+    os.environ["LUNDFRAME_PREFIX"] = str(installation.PREFIX)
+    load_library("libROOTDataFrame")
+    for part, folders in {"kernels": ["core"], "framework": ["framework", "algorithms"]}.items():
+        if library := libraries()[part]:
+            load_library(str(library))
+        else:
+            declare("#define LUNDFRAME_WITHOUT_LIBRARY", part)
+            include(*(source for folder in folders for source in sorted((installation.SOURCES / folder).glob("*.cpp"))))
+    include(
+        *(
+            installation.INCLUDE / "lundframe" / "framework" / f"{name}.h"
+            for name in ("EventLoop", "columns", "outputFile")
+        )
+    )
+    return root().lundframe
+
+
+def load_library(name: str) -> None:
+    with captured_errors() as printed:
+        if root().gSystem.Load(name) < 0:
+            raise LundframeError(f"the library {name} cannot be loaded: {printed().strip().partition(chr(10))[0]}")
+
+
+@cache
+def load_fastjet() -> None:
+    """Finds FastJet beside `fastjet-config`, or in PyPI's package."""
+    config, package = shutil.which("fastjet-config"), find_spec("fastjet")
+    prefixes = [Path(config).resolve().parents[1]] if config else []
+    prefixes += [Path(sys.prefix), *([Path(package.origin).parent] if package and package.origin else [])]
+    for prefix in prefixes:
+        library = next(prefix.glob("lib*/libfastjet.[sd][oy]*"), None)
+        if library and (prefix / "include" / "fastjet").is_dir():
+            root().gInterpreter.AddIncludePath(str(prefix / "include"))
+            load_library(str(library))
+            return
+    raise LundframeError("FastJet is needed here, but fastjet-config is not on the PATH")
+
+
+def include(*headers: Path) -> None:
+    for header in headers:
+        if re.search(r'["\n\r]', str(header)):
+            raise ConfigurationError(f"the path {str(header)!r} has a quote or a line break, which C++ cannot include")
+    declare("\n".join(f'#include "{header}"' for header in headers), headers[-1].name)
+
+
+def declare(code: str, subject: str) -> None:
+    interpreter = root().gInterpreter
+    with captured_errors() as printed:
+        if not interpreter.Declare(code):
+            raise ConfigurationError(f"{subject} does not compile: {_diagnostic(printed())}")
+
+
+def find_class(names: Iterable[str]) -> str | None:
+    return next((name for name in names if root().gInterpreter.CheckClassInfo(name, False, True)), None)
+
+
+def strings(words: Iterable[str]) -> Any:
+    vector = root().std.vector["std::string"]()
+    for word in words:
+        vector.push_back(word)
+    return vector
+
+
+def elements(vector: Any) -> list[Any]:
+    """By position, since cppyy compiles an iterator for each type that it meets."""
+    return [vector[i] for i in range(vector.size())]
+
+
+def texts(vector: Any) -> list[str]:
+    return [str(text) for text in elements(vector)]
+
+
+@contextmanager
+def captured_errors() -> Iterator[Callable[[], str]]:
+    """Holds back what is written to standard error, by C++ too. It is shown only if the block succeeds."""
+    with tempfile.TemporaryFile() as held:
+
+        def printed() -> str:
+            held.seek(0)
+            return held.read().decode(errors="replace")
+
+        sys.stderr.flush()
+        saved = os.dup(2)
+        os.dup2(held.fileno(), 2)
+        try:
+            yield printed
+        finally:
+            sys.stderr.flush()
+            os.dup2(saved, 2)
+            os.close(saved)
+        sys.stderr.write(printed())
+
+
+@contextmanager
+def translated_errors(owner: str = "", otherwise: type[LundframeError] = ConfigurationError) -> Iterator[None]:
+    """Turns C++ exceptions, and the compiler's complaints, into errors of one line."""
+    exception = root().std.exception
+    with captured_errors() as printed:
+        try:
+            yield
+        except exception as error:
+            kinds = {"ConfigurationError": ConfigurationError, "ReadError": InputError, "WriteError": OutputError}
+            message = _diagnostic(printed()) if "error: " in printed() else " ".join(str(error.what()).split())
+            prefix = "" if not owner or owner.rpartition(" ")[2] + ": " in message else f"{owner}: "
+            raise kinds.get(type(error).__name__, otherwise)(prefix + message) from None
+
+
+def _diagnostic(printed: str) -> str:
+    """The compiler's first error, with its place unless that is in generated code."""
+    line = next((line for line in printed.splitlines() if "error: " in line), printed.strip().partition("\n")[0])
+    return re.sub(r"^input_line_[\d:]+ (fatal )?error: ", "", line)[:400]

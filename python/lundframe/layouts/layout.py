@@ -1,0 +1,90 @@
+"""A layout is a short description: for each collection of jets, the values of JetReader's properties."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from lundframe.errors import ConfigurationError
+
+Reading = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Collection:
+    name: str
+    #: More than one where only the entries can tell, such as the unit. The likeliest comes first.
+    readings: Sequence[Reading]
+    large_radius: bool = False
+    truth: bool = False
+    #: Whether it is read only when asked for by name.
+    on_request: bool = False
+    #: JetFinder's properties, where the reading gives a whole event that still has to be clustered.
+    finder: Reading = field(default_factory=dict)
+
+    def rivals(self, reading: Reading) -> list[Reading]:
+        """The readings of the same momenta, among which no broken link would show a wrong choice."""
+        return [other for other in self.readings if all(other.get(key) == reading.get(key) for key in ("pt", "px"))]
+
+    def amended(self, values: Reading) -> Collection:
+        readings = [{**reading, **values} for reading in self.readings]
+        return replace(self, readings=[r for i, r in enumerate(readings) if r not in readings[:i]])
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+    collections: Sequence[Collection]
+    #: Columns that identify an event.
+    identifiers: Sequence[str] = ()
+    #: The column of the event weight, if the file has one.
+    weights: Sequence[str] = ()
+
+    def defaults(self) -> list[Collection]:
+        """The large-radius jets, or else all jets; at detector level where there is one."""
+        found = [c for c in self.collections if not c.on_request]
+        found = [c for c in found if not c.truth] or found
+        return [c for c in found if c.large_radius] or found
+
+    def choose(self, name: str, setting: str) -> Collection:
+        found = [c for c in self.collections if c.name == name] if name else self.defaults()
+        if len(found) == 1:
+            return found[0]
+        problem = f'no collection "{name}" with constituents' if name else "several collections of jets"
+        choices = ", ".join(c.name for c in found or self.collections)
+        raise ConfigurationError(
+            f"this {self.name} input has {problem}; choose from {choices} with --set {setting}=NAME"
+        )
+
+
+def present(columns: frozenset[str], *names: str) -> list[str]:
+    return [name for name in names if name in columns]
+
+
+def existing(columns: frozenset[str], prefix: str, **suffixes: str) -> dict[str, str]:
+    """Properties for those of the columns `prefix + suffix` that exist."""
+    return {key: prefix + suffix for key, suffix in suffixes.items() if prefix + suffix in columns}
+
+
+def required(columns: frozenset[str], prefix: str, **suffixes: str) -> dict[str, str]:
+    """As `existing`, but empty unless all of them do."""
+    found = existing(columns, prefix, **suffixes)
+    return found if len(found) == len(suffixes) else {}
+
+
+def prefixes(columns: frozenset[str], suffix: str) -> list[str]:
+    return sorted(column.removesuffix(suffix) for column in columns if column.endswith(suffix))
+
+
+def looks_large(name: str) -> bool:
+    """Whether a freely chosen name says that its jets have a large radius."""
+    return any(sign in name.lower() for sign in ("fat", "large", "ljet", "ak8", "ak10", "ak15", "kt10", "ca15", "r10"))
+
+
+def looks_like_truth(name: str) -> bool:
+    return name.lower().startswith("gen") or "truth" in name.lower()
+
+
+def in_either_unit(reading: Reading, likelier: str) -> list[Reading]:
+    return [{**reading, "unit": unit} for unit in sorted(("GeV", "MeV"), key=lambda unit: unit != likelier)]

@@ -1,0 +1,58 @@
+"""An output appears under its name when it is complete, and not before."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from lundframe import interpreter, workers
+from lundframe.errors import ConfigurationError, OutputError
+from lundframe.inputs import is_url
+
+
+def checked_path(name: str | os.PathLike[str], protected: Iterable[str] = ()) -> Path:
+    """The absolute path of an output that can be written and is none of the `protected` files."""
+    if is_url(os.fspath(name)):
+        raise ConfigurationError(f"the output {name} is a URL, but must be a local file; copy it there afterwards")
+    path = Path(name).expanduser().resolve()
+    if path.exists():
+        if any(os.path.exists(other) and path.samefile(other) for other in protected):
+            raise ConfigurationError(f"the output {name} is also an input, and would be overwritten")
+        if not path.is_file():
+            raise ConfigurationError(f"the output {name} exists, and is not a plain file")
+    if Path(name).suffix != ".root":
+        raise ConfigurationError(f"the output {name} must end in .root")
+    if not os.access(path.parent, os.W_OK | os.X_OK):
+        raise OutputError(f"the output's folder {path.parent} does not exist or cannot be written to")
+    return path
+
+
+@contextmanager
+def scratch_beside(path: Path) -> Iterator[str]:
+    """A hidden folder on the output's file system, removed afterwards. Its failures are the output's."""
+    try:
+        with tempfile.TemporaryDirectory(prefix=".lundframe-partial-", dir=path.parent) as folder:
+            yield folder
+    except (OSError, OutputError) as error:
+        raise OutputError(f"the output {path} cannot be written: {error}") from None
+
+
+def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path: Path) -> None:
+    """Joins the files `pieces` of `folder` in order, adds the records, and moves the result to `path`."""
+    whole = pieces[0] if len(pieces) == 1 else "whole"
+
+    def finish() -> None:
+        os.chdir(folder)  # so that ROOT reads no options into the folder's name
+        with interpreter.translated_errors(otherwise=OutputError):
+            if len(pieces) > 1:
+                interpreter.cpp().mergeFiles(interpreter.strings(pieces), whole)
+            for name, text in records.items():
+                interpreter.cpp().writeRecord(whole, name, text)
+
+    workers.isolated(workers.Task(finish, OutputError))
+    with open(os.path.join(folder, whole), "rb") as file:
+        os.fsync(file.fileno())
+    os.replace(file.name, path)

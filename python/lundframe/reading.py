@@ -1,0 +1,104 @@
+"""Reads an output with uproot, so that no ROOT is needed."""
+
+from __future__ import annotations
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import awkward as ak
+import numpy as np
+import uproot
+
+from lundframe import formats
+from lundframe.errors import InputError
+from lundframe.inputs import is_url
+
+
+@dataclass(frozen=True)
+class Metadata:
+    #: The configuration and versions of each job that went into the file.
+    jobs: list[dict[str, Any]]
+    #: The counts of all those jobs together, by "Step.counter".
+    counts: dict[str, float]
+
+
+def read_metadata(path: str | os.PathLike[str]) -> Metadata:
+    with _opened(path) as (file, jobs):
+        counts = file[formats.COUNTS]
+        return Metadata(jobs, dict(zip(counts.axis().labels(), counts.values().tolist(), strict=False)))
+
+
+def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_stop: int | None = None) -> ak.Array:
+    """A record for each entry, with a field for each table and for each branch outside one.
+
+    A table with a `jetIdx` gets a list for each jet: `events.Lund.kt[entry, jet, emission]`.
+    """
+    with _opened(path) as (file, jobs):
+        if formats.TREE not in file:
+            raise InputError(f"{path} has no tree {formats.TREE}: its job dropped every branch")
+        arrays = file[formats.TREE].arrays(entry_start=entry_start, entry_stop=entry_stop)
+    branches = {name: arrays[name] for name in arrays.fields}
+    chain = {component["name"]: component for component in jobs[0]["chain"]}
+    names = {"Input": [name for name in branches if name.startswith("Input_")]}
+    names |= {name: component["branches"] for name, component in chain.items()}
+
+    tables = {}
+    for table, members in names.items():
+        if fields := {member.removeprefix(f"{table}_"): branches.pop(member) for member in members}:
+            tables[table] = _zipped(fields)
+    for table, rows in tables.items():
+        if "jetIdx" in rows.fields and rows.ndim == 2:
+            jets = tables.get(_jet_table(table, chain, tables))
+            tables[table] = _by_jet(rows, None if jets is None else ak.num(jets))
+    return ak.zip(branches | tables, depth_limit=1)
+
+
+@contextmanager
+def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[dict[str, Any]]]]:
+    try:
+        with uproot.open(os.fspath(path) if is_url(os.fspath(path)) else Path(path)) as file:
+            if formats.JOB_RECORD not in file:
+                raise InputError(f"{path} is not an output of lundframe: it has no {formats.JOB_RECORD}")
+            jobs = [json.loads(text) for text in file[formats.JOB_RECORD]["text"].array().tolist()]
+            if (version := max(job["format_version"] for job in jobs)) > formats.FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {version}, but this lundframe reads up to {formats.FORMAT_VERSION}: upgrade lundframe"
+                )
+            yield file, jobs
+    except (OSError, ValueError, uproot.DeserializationError) as error:
+        raise InputError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
+
+
+def _zipped(fields: dict[str, ak.Array]) -> ak.Array:
+    """Rows, if the branches have one length in every entry; a user's algorithm need not keep to that."""
+    first, *others = fields.values()
+    aligned = all(
+        field.ndim == first.ndim and (first.ndim == 1 or ak.all(ak.num(field) == ak.num(first))) for field in others
+    )
+    return ak.zip(fields, depth_limit=None if aligned else 1)
+
+
+def _jet_table(table: str, chain: dict[str, Any], tables: dict[str, ak.Array]) -> str:
+    """The nearest written table upstream that has a row for each jet."""
+    while inputs := chain[table]["inputs"]:
+        table = inputs[0]
+        if table not in chain:
+            break
+        if table in tables and "jetIdx" not in tables[table].fields:
+            return table
+        if chain[table]["type"] in ("JetSelection", "JetFinder"):
+            break  # the tables before it have other rows
+    return ""
+
+
+def _by_jet(rows: ak.Array, jets: ak.Array | None) -> ak.Array:
+    """Without the number of jets in each entry, the last one with a row ends it."""
+    counts = ak.to_numpy(ak.fill_none(ak.max(rows.jetIdx, axis=1), -1) + 1 if jets is None else jets).astype(np.int64)
+    jet_of_row = np.repeat(np.cumsum(counts) - counts, ak.to_numpy(ak.num(rows))) + ak.to_numpy(ak.flatten(rows.jetIdx))
+    in_order = ak.flatten(rows)[np.argsort(jet_of_row, kind="stable")]
+    return ak.unflatten(ak.unflatten(in_order, np.bincount(jet_of_row, minlength=counts.sum())), counts)

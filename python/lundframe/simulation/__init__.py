@@ -1,0 +1,1 @@
+"""`lundframe simulate`: jets from Pythia 8 and Delphes."""

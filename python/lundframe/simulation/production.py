@@ -1,0 +1,88 @@
+"""Makes a sample in pieces, each in a process of its own, and joins them."""
+
+from __future__ import annotations
+
+import json
+import os
+import shutil
+from dataclasses import asdict
+from functools import partial
+from pathlib import Path
+
+from lundframe import __version__, formats, installation, interpreter, output, workers
+from lundframe.errors import ConfigurationError, LundframeError
+from lundframe.progress import Progress
+from lundframe.simulation.sample import Sample
+
+_CARD = "delphes_card_CMS_NoFastJet.tcl"
+RECORD = "lundframe_simulation"
+
+
+def produce(sample: Sample, name: str, processes: int) -> Path:
+    """Finished pieces stay in NAME.pieces until the end, so the same call goes on from where an earlier one stopped."""
+    if processes < 1:
+        raise ConfigurationError(f"--threads is {processes}, but must be at least 1")
+    path = output.checked_path(name)
+    folder = path.with_name(f"{path.name}.pieces")
+    settings = {"format_version": formats.FORMAT_VERSION, "lundframe": __version__, **asdict(sample)}
+    _claim(folder, json.dumps(settings))
+
+    pythia_data, card = _load_generators()
+    names = [f"piece{piece}" for piece in range(len(sample.piece_sizes))]
+    missing = [piece for piece, file in enumerate(names) if not (folder / file).exists()]
+    tasks = [
+        workers.Task(
+            partial(_simulate, sample, piece, pythia_data, card, folder, names[piece]),
+            lambda cause: LundframeError(f"Pythia or Delphes crashed ({cause})"),
+        )
+        for piece in missing
+    ]
+    done = sample.jets - sum(sample.piece_sizes[piece] for piece in missing)
+    with Progress(sample.jets, "jets", done) as progress:
+        for position, _ in workers.in_parallel(tasks, processes, lambda: progress.update(done)):
+            done += sample.piece_sizes[missing[position]]
+    output.publish(
+        str(folder), names, {RECORD: json.dumps(settings | {"pythia_settings": sample.pythia_settings})}, path
+    )
+    shutil.rmtree(folder)
+    return path
+
+
+def _claim(folder: Path, settings: str) -> None:
+    record = folder / "settings.json"
+    if folder.exists() and any(folder.iterdir()) and not (record.exists() and record.read_text() == settings):
+        raise ConfigurationError(f"{folder} holds the pieces of another sample: remove it, or choose another output")
+    folder.mkdir(exist_ok=True)
+    record.write_text(settings)
+
+
+def _load_generators() -> tuple[str, str]:
+    """Returns Pythia's data folder and the Delphes card. FastJet must stay out of this process: libDelphes has its own."""
+    pythia, delphes = shutil.which("pythia8-config"), shutil.which("DelphesHepMC3")
+    if not (pythia and delphes):
+        raise LundframeError("simulation needs Pythia 8 and Delphes: `conda install -c conda-forge pythia8 delphes`")
+    pythia_prefix, delphes_prefix = (Path(program).resolve().parents[1] for program in (pythia, delphes))
+    for prefix, library in ((pythia_prefix, "libpythia8"), (delphes_prefix, "libDelphes")):
+        interpreter.root().gInterpreter.AddIncludePath(str(prefix / "include"))
+        interpreter.load_library(str(prefix / "lib" / library))
+    interpreter.cpp()
+    interpreter.include(installation.INCLUDE / "lundframe" / "simulation" / "simulate.h")
+    return str(pythia_prefix / "share" / "Pythia8" / "xmldoc"), str(delphes_prefix / "cards" / _CARD)
+
+
+def _simulate(sample: Sample, number: int, pythia_data: str, card: str, folder: Path, name: str) -> None:
+    os.chdir(folder)
+    simulation = interpreter.cpp().simulation
+    piece = simulation.Piece()
+    piece.pythia_data, piece.pythia_settings = pythia_data, interpreter.strings(sample.pythia_settings)
+    piece.delphes_card = card if sample.level == "detector" else ""
+    piece.choice.anti_kt, piece.choice.radius = sample.algorithm == "antikt", sample.radius
+    piece.choice.pt_min, piece.choice.whole_events = sample.pt_min, sample.whole_events
+    piece.run, piece.block = sample.seed, number
+    piece.seed, piece.jets = sample.piece_seed(number), sample.piece_sizes[number]
+
+    with open(f"{name}.log", "w") as log, interpreter.translated_errors():
+        os.dup2(log.fileno(), 1)
+        simulation.simulate.__release_gil__ = True
+        simulation.simulate(piece, f"{name}.partial")
+    os.replace(f"{name}.partial", name)

@@ -1,0 +1,36 @@
+"""What a job says when it ends."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+
+@dataclass(frozen=True)
+class Summary:
+    output: Path
+    #: By "Step.counter", as the output stores them.
+    counts: Mapping[str, float]
+    #: The words that go with the algorithms' counts, by the same names.
+    meanings: Mapping[str, str]
+    filters: Sequence[str]
+    #: The time from the first entry to the last.
+    loop_seconds: float
+
+    def __str__(self) -> str:
+        stages = ["Input", *self.filters]
+        width = max(len(name.partition(".")[0]) for name in ["Cut flow", *self.counts])
+        read = self.counts["Input.entries"]
+        lines = [f"{'Cut flow':{width}} {'entries':>12} {'kept':>7} {'sum of weights':>16}"]
+        for stage in stages:
+            entries, weights = self.counts[f"{stage}.entries"], self.counts[f"{stage}.weights"]
+            lines.append(f"{stage:{width}} {entries:12,.0f} {entries / read if read else 1:7.1%} {weights:16.7g}")
+        lines.append("")
+        for name, meaning in self.meanings.items():
+            if self.counts[name] or name.endswith(".jets"):
+                lines.append(f"{name.partition('.')[0]:{width}} {self.counts[name]:12,.0f} {meaning}")
+        kept = self.counts["Output.entries"]
+        return "\n".join(
+            [*lines, "", f"Wrote {kept:,.0f} entries to {self.output}; the loop took {self.loop_seconds:.2f} s."]
+        )

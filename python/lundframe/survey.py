@@ -1,0 +1,87 @@
+"""A first look at every input, so that a missing or truncated one fails a job before its event loop."""
+
+from __future__ import annotations
+
+import hashlib
+import mmap
+import os
+import re
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from lundframe import installation, interpreter, layouts, workers
+from lundframe.errors import ConfigurationError, InputError, suggestion
+from lundframe.inputs import is_url
+
+
+@dataclass(frozen=True)
+class Input:
+    path: str
+    tree: str
+    entries: int
+    uuid: str
+    columns: frozenset[str]
+
+    def __str__(self) -> str:
+        return f"the input {self.path}"
+
+    @property
+    def id(self) -> int:
+        """The value of `Input_file`: the same wherever the file is copied to."""
+        return int.from_bytes(hashlib.sha256(self.uuid.encode()).digest()[:8], "big") >> 1
+
+
+@contextmanager
+def plain_path(path: str) -> Iterator[str]:
+    """A name for the file in which ROOT finds no options, variables or wildcards."""
+    if is_url(path) or not re.search(r"[?#$*\[\]~\\:]", path):
+        yield path
+        return
+    with tempfile.TemporaryDirectory(prefix="lundframe-") as folder:
+        os.symlink(path, link := os.path.join(folder, "file.root"))
+        yield link
+
+
+def survey(paths: Sequence[str], tree: str = "") -> list[Input]:
+    # Looking at a file known to be good compiles the code here, once for this and every later worker.
+    _look(str(installation.SAMPLE), "", {})
+    position = memoryview(mmap.mmap(-1, 8)).cast("q")
+
+    def look_at_all() -> list[Input]:
+        inputs, shared = [], dict[frozenset[str], frozenset[str]]()
+        for position[0], path in enumerate(paths):
+            inputs.append(_look(path, tree, shared))
+        return inputs
+
+    def crashed(cause: str) -> InputError:
+        return InputError(f"the input {paths[position[0]]} is corrupt: ROOT crashed on opening it ({cause})")
+
+    return workers.isolated(workers.Task(look_at_all, crashed))
+
+
+def uuid_of(path: str) -> str:
+    with plain_path(path) as plain, interpreter.translated_errors(otherwise=InputError):
+        return str(interpreter.cpp().InputFile(plain).uuid())
+
+
+def _look(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> Input:
+    with plain_path(path) as plain, interpreter.translated_errors(f"the input {path}", otherwise=InputError):
+        file = interpreter.cpp().InputFile(plain)
+        tree = _choose_tree(path, interpreter.texts(file.datasets()), tree)
+        columns = frozenset(interpreter.texts(file.columns(tree)))
+        return Input(path, tree, file.entries(tree), str(file.uuid()), shared.setdefault(columns, columns))
+
+
+def _choose_tree(path: str, trees: list[str], wanted: str) -> str:
+    if not trees:
+        raise InputError(f"the input {path} holds no TTree or RNTuple")
+    if wanted:
+        if wanted not in trees:
+            raise ConfigurationError(f'the input {path} has no tree "{wanted}"{suggestion(wanted, trees)}')
+        return wanted
+    usual = [tree for tree in trees if tree.rpartition("/")[2] in layouts.TREE_NAMES] or trees
+    if len(usual) > 1:
+        raise ConfigurationError(f"the input {path} has several trees; choose from {', '.join(usual)} with --tree")
+    return usual[0]

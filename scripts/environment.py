@@ -1,0 +1,169 @@
+"""Runs Python with all that the checkout needs, setting that up first if it is not there.
+
+    environment.py [--with EXTRA] ARGUMENT...
+
+EXTRA names a file of environments/. This runs on the machine's own Python, so it keeps to the library of version 3.9.
+"""
+
+from __future__ import annotations
+
+import fcntl
+import hashlib
+import os
+import re
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable, Iterable
+from importlib.util import find_spec
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[1]
+CACHE = Path(
+    os.environ.get("LUNDFRAME_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lundframe")
+).absolute()
+
+# What the extras need in an environment of the user's own: programs, and small packages that pip can add.
+PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"]}
+PACKAGES = {
+    "development": {
+        name: name
+        for name in ("uproot", "awkward", "pytest", "hypothesis", "zstandard", "scipy", "matplotlib", "ruff", "mypy")
+    }
+    | {"xdist": "pytest-xdist", "scikit_build_core": "scikit-build-core", "clang_format": "clang-format==20.*"}
+}
+
+INSTALL_WITH_RATTLER = """
+import asyncio, sys, rattler
+prefix, *specs = sys.argv[1:]
+records = asyncio.run(rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect()))
+asyncio.run(rattler.install(records, prefix, show_progress=False))
+"""
+
+
+def digest(parts: Iterable[bytes]) -> str:
+    return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
+
+
+def quietly(*command: str | Path, **variables: str) -> None:
+    words = [str(word) for word in command]
+    done = subprocess.run(
+        words,
+        env={**os.environ, **variables},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        check=False,
+    )
+    if done.returncode != 0:
+        sys.exit(
+            f"{done.stdout.decode(errors='replace')[-4000:]}\nlundframe: error: setting up failed in {Path(words[0]).name}"
+        )
+
+
+def cached(name: str, message: str, make: Callable[[Path], None]) -> Path:
+    """A folder of the cache. One process makes it while others wait, and one left half made is made again."""
+    folder = CACHE / name
+    if not (folder / ".complete").exists():
+        CACHE.mkdir(parents=True, exist_ok=True)
+        with open(CACHE / f"{name}.lock", "w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            if not (folder / ".complete").exists():
+                print(f"lundframe: {message} in {folder} (only this once)", file=sys.stderr, flush=True)
+                shutil.rmtree(folder, ignore_errors=True)
+                make(folder)
+                (folder / ".complete").touch()
+    return folder
+
+
+def pip_folder(packages: list[str]) -> Path:
+    return cached(
+        "pip-" + digest(text.encode() for text in [sys.executable, sys.version, *packages]),
+        "installing " + ", ".join(packages),
+        lambda folder: quietly(sys.executable, "-m", "pip", "install", "--target", folder, *packages),
+    )
+
+
+def conda_environment(extra: str) -> Path:
+    files = [CHECKOUT / "environment.yml", *([CHECKOUT / "environments" / f"{extra}.yml"] if extra else [])]
+    specs = [
+        spec
+        for file in files
+        for spec in re.findall(r"^ +- (\S+)", file.read_text().partition("dependencies:")[2], re.M)
+    ]
+
+    def create(prefix: Path) -> None:
+        if client := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
+            quietly(
+                client, "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", *specs
+            )
+        else:
+            quietly(
+                sys.executable, "-c", INSTALL_WITH_RATTLER, prefix, *specs, PYTHONPATH=str(pip_folder(["py-rattler"]))
+            )
+
+    name = f"{extra or 'runtime'}-{digest(spec.encode() for spec in specs)}"
+    return cached(name, "installing ROOT and the rest from conda-forge", create)
+
+
+def prepend(variable: str, folder: Path) -> None:
+    os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
+
+
+def set_up_python(extra: str) -> str:
+    """Returns the Python to run: this one if it has ROOT and FastJet, and else that of an environment in the cache."""
+    has_fastjet = shutil.which("fastjet-config") or find_spec("fastjet")
+    if (
+        find_spec("ROOT")
+        and has_fastjet
+        and sys.version_info >= (3, 10)
+        and all(map(shutil.which, PROGRAMS.get(extra, [])))
+    ):
+        programs = {"ruff": "ruff", "clang_format": "clang-format"}
+        missing = [
+            package
+            for module, package in PACKAGES.get(extra, {}).items()
+            if not (find_spec(module) or shutil.which(programs.get(module, "")))
+        ]
+        if missing:
+            prepend("PYTHONPATH", folder := pip_folder(missing))
+            prepend("PATH", folder / "bin")
+        return sys.executable
+
+    prefix = conda_environment(extra)
+    for variable in ("PYTHONPATH", "PYTHONHOME", "ROOTSYS", "LD_LIBRARY_PATH", "ROOT_INCLUDE_PATH", "PYTHIA8DATA"):
+        os.environ.pop(variable, None)  # they would mix another installation into this one
+    os.environ.update(CONDA_PREFIX=str(prefix), PYTHONNOUSERSITE="1", LUNDFRAME_MANAGED="1")
+    prepend("PATH", prefix / "bin")
+    for compiler in prefix.glob("bin/*-conda-linux-gnu-g++"):
+        os.environ["CXX"] = str(compiler)
+    return str(prefix / "bin" / "python")
+
+
+def set_up_libraries() -> None:
+    """Builds them for the sources as they are now. Without build tools, ROOT's interpreter compiles those in each job."""
+    chosen = os.environ.get("LUNDFRAME_LIBRARIES")
+    compiler = shutil.which(os.environ.get("CXX", "c++"))
+    if (chosen and CACHE not in Path(chosen).parents) or not (compiler and shutil.which("cmake")):
+        return
+    sources = [CHECKOUT / "CMakeLists.txt", *CHECKOUT.glob("include/**/*.h"), *CHECKOUT.glob("src/**/*.*")]
+    tools = [compiler, os.path.realpath(shutil.which("root-config") or "/"), str(CHECKOUT)]
+
+    def build(folder: Path) -> None:
+        quietly("cmake", "-S", CHECKOUT, "-B", folder, *(["-GNinja"] if shutil.which("ninja") else []))
+        quietly("cmake", "--build", folder, "--parallel", "2")
+
+    name = "libraries-" + digest([*map(str.encode, tools), *(source.read_bytes() for source in sorted(sources))])
+    os.environ["LUNDFRAME_LIBRARIES"] = str(cached(name, "building the libraries", build) / "lib")
+
+
+def main(arguments: list[str]) -> None:
+    extra, arguments = (arguments[1], arguments[2:]) if arguments[0] == "--with" else ("", arguments)
+    python = set_up_python(extra)
+    set_up_libraries()
+    prepend("PYTHONPATH", CHECKOUT / "python")
+    os.execv(python, [python, *arguments])
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
