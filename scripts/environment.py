@@ -56,9 +56,8 @@ def quietly(*command: str | Path, **variables: str) -> None:
         check=False,
     )
     if done.returncode != 0:
-        sys.exit(
-            f"{done.stdout.decode(errors='replace')[-4000:]}\nlundframe: error: setting up failed in {Path(words[0]).name}"
-        )
+        print(done.stdout.decode(errors="replace")[-4000:], file=sys.stderr)
+        sys.exit(f"lundframe: error: setting up failed in {Path(words[0]).name}")
 
 
 def cached(name: str, message: str, make: Callable[[Path], None]) -> Path:
@@ -141,7 +140,7 @@ def set_up_python(extra: str) -> str:
 
 
 def set_up_libraries() -> None:
-    """Builds them for the sources as they are now. Without build tools, ROOT's interpreter compiles those in each job."""
+    """Builds them for the sources as they are now. Without build tools, each job has the interpreter do it."""
     chosen = os.environ.get("LUNDFRAME_LIBRARIES")
     compiler = shutil.which(os.environ.get("CXX", "c++"))
     if (chosen and CACHE not in Path(chosen).parents) or not (compiler and shutil.which("cmake")):

@@ -89,7 +89,7 @@ class Component:
         raise NotImplementedError
 
     def apply(self, frame: Any) -> Any:
-        """Books this on an RDataFrame node, after whichever of its inputs are not on it yet, and returns the new node."""
+        """Books this on an RDataFrame node, after any of its inputs that are not on it yet. Returns the new node."""
         node = interpreter.root().RDF.AsRNode(frame)
         context = Context(frozenset(interpreter.texts(node.GetColumnNames())))
         marks: dict[str, str] = {}

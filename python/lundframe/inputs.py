@@ -23,6 +23,8 @@ def resolve(names: Iterable[str | os.PathLike[str]]) -> list[str]:
     """Absolute paths and URLs, in the order given; the matches of a glob are sorted."""
     files: dict[object, str] = {}
     for name in names:
+        if not os.fspath(name).strip(", "):
+            raise InputError("an input has an empty name")
         for path in _expand(os.fspath(name), [Path()], ()):
             if (key := _identity(path)) in files:
                 also = "" if files[key] == path else f", also as {files[key]}"
@@ -42,7 +44,8 @@ def _identity(path: str) -> object:
 def _expand(text: str, folders: list[Path], lists: tuple[Path, ...]) -> Iterator[str]:
     """`text` is one name or pattern, or several between commas. A relative one is looked for in each of `folders`."""
     found = [] if is_url(text) else _matches(text, folders)
-    parts = [part for part in (_unquoted(part) for part in text.split(",")) if part]
+    whole = _unquoted(text.strip(", \t"))
+    parts = [whole] if _matches(whole, folders) else [part for part in map(_unquoted, text.split(",")) if part]
     if not found and parts != [text]:
         for part in parts:
             yield from _expand(part, folders, lists)
@@ -61,6 +64,8 @@ def _expand(text: str, folders: list[Path], lists: tuple[Path, ...]) -> Iterator
 
 
 def _matches(text: str, folders: list[Path]) -> list[Path]:
+    if not text:
+        return []
     expanded = os.path.expandvars(os.path.expanduser(text))
     for folder in folders:
         literal = [name for name in (text, expanded) if os.path.exists(folder / name)][:1]

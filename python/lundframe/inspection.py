@@ -42,7 +42,8 @@ def inspect(name: str, tree: str = "") -> str:
         f"Tree     {file.tree}, {file.entries:,} entries"
         + (f"; the figures are of the first {probe.ENTRIES:,}" if file.entries > probe.ENTRIES else ""),
         f"Layout   {layout.name}",
-        f"Event    numbered by {', '.join(layout.identifiers) or 'nothing'}; weighted by {', '.join(layout.weights) or 'nothing'}",
+        f"Event    numbered by {', '.join(layout.identifiers) or 'nothing'};"
+        f" weighted by {', '.join(layout.weights) or 'nothing'}",
     ]
     for finding in findings:
         collection = finding.collection
@@ -91,7 +92,8 @@ def _try(collection: layouts.Collection, file: Input) -> _Finding:
     ]
     if closures:
         lines.append(
-            f"closure (summed over stored raw pt): median {statistics.median(closures):.3f}, from {min(closures):.3f} to {max(closures):.3f}"
+            f"closure (summed over stored raw pt): median {statistics.median(closures):.3f},"
+            f" from {min(closures):.3f} to {max(closures):.3f}"
         )
     identification = int(plan.steps[-1].lineage.identification)
     try:
@@ -116,7 +118,7 @@ def _option_file(file: Input, finding: _Finding) -> str:
     rescaling = ['rescaled = Spra("Spra", jets)'] if finding.has_kinds else []
     return "\n".join(
         [
-            f"from lundframe import SILENT_PROPERTIES, Jets, Job, LundDeclusterer{', Spra' if rescaling else ''}",
+            f"from lundframe import Jets, Job, LundDeclusterer{', Spra' if rescaling else ''}",
             "",
             f'jets = Jets("LundJet"{values})',
             *rescaling,

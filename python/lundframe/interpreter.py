@@ -42,7 +42,7 @@ def root() -> Any:
 
 @cache
 def libraries() -> dict[str, Path | None]:
-    """For the kernels and the framework: the library that fits this ROOT, or None if the interpreter must compile it."""
+    """For each part: the library that fits this ROOT, or None if the interpreter must compile it."""
     standard = root().gInterpreter.Calc("__cplusplus") // 100 % 100
     core = installation.library("lundframe_core")
     framework = installation.library(f"lundframe_root{root().gROOT.GetVersionInt()}_cxx{standard}")
@@ -88,6 +88,13 @@ def load_fastjet() -> None:
             load_library(str(library))
             return
     raise LundframeError("FastJet is needed here, but fastjet-config is not on the PATH")
+
+
+def loaded_versions() -> dict[str, str]:
+    """Those of the libraries that only some algorithms use."""
+    if load_fastjet.cache_info().currsize == 0:
+        return {}
+    return {"fastjet": str(root().fastjet.fastjet_version_string()).split()[-1]}
 
 
 def include(*headers: Path) -> None:

@@ -34,10 +34,22 @@ def checked_path(name: str | os.PathLike[str], protected: Iterable[str] = ()) ->
 def scratch_beside(path: Path) -> Iterator[str]:
     """A hidden folder on the output's file system, removed afterwards. Its failures are the output's."""
     try:
-        with tempfile.TemporaryDirectory(prefix=".lundframe-partial-", dir=path.parent) as folder:
+        with tempfile.TemporaryDirectory(
+            prefix=".lundframe-partial-", dir=path.parent, ignore_cleanup_errors=True
+        ) as folder:
             yield folder
     except (OSError, OutputError) as error:
         raise OutputError(f"the output {path} cannot be written: {error}") from None
+
+
+def write_failure(folder: str, name: str) -> OutputError | None:
+    """After a failure, finds out whether the disk is to blame: ROOT may report that as anything, or just abort."""
+    try:
+        with open(os.path.join(folder, name), "ab") as file:
+            file.write(os.urandom(1 << 20))
+    except OSError as error:
+        return OutputError(error.strerror)
+    return None
 
 
 def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path: Path) -> None:
@@ -52,7 +64,7 @@ def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path
             for name, text in records.items():
                 interpreter.cpp().writeRecord(whole, name, text)
 
-    workers.isolated(workers.Task(finish, OutputError))
+    workers.isolated(workers.Task(finish, lambda cause: write_failure(folder, whole) or OutputError(cause)))
     with open(os.path.join(folder, whole), "rb") as file:
         os.fsync(file.fileno())
     os.replace(file.name, path)

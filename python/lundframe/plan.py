@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import fnmatch
 import mmap
+import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -11,9 +12,9 @@ from ctypes import addressof, c_longlong
 from dataclasses import dataclass, field
 from typing import Any
 
-from lundframe import interpreter, workers
+from lundframe import interpreter, output, workers
 from lundframe.component import Component, Context, build_steps
-from lundframe.errors import ConfigurationError, InputError, LundframeError, suggestion
+from lundframe.errors import ConfigurationError, InputError, LundframeError, OutputError, suggestion
 from lundframe.expressions import Define
 from lundframe.survey import Input, plain_path
 
@@ -81,28 +82,32 @@ class Plan:
 
     def check(self, file: Input) -> dict[str, str]:
         """Books everything without reading an entry, which also compiles it. Returns the branches' types."""
-        with self._booked(Piece(file, 0, file.entries), "unwritten.root") as (_, branches):
+        with self._booked(Piece(file, 0, file.entries)) as (_, branches):
             return branches
 
     def task(self, piece: Piece, folder: str, name: str) -> workers.Task[Outcome]:
         """Runs a piece and writes its output to a file in `folder`."""
 
-        def place() -> str:
-            return f"{piece.input}, at entry {piece.begin + max(piece.done.value - 1, 0)}"
+        def explained(error: LundframeError) -> LundframeError:
+            place = f"{piece.input}, at entry {piece.begin + max(piece.done.value - 1, 0)}"
+            return output.write_failure(folder, name) or (
+                error if isinstance(error, OutputError) else type(error)(f"{place}: {error}")
+            )
 
         def run() -> Outcome:
-            with self._booked(piece, name) as (loop, branches):
+            with self._booked(piece) as (loop, branches):
+                os.chdir(folder)  # so that ROOT reads no options into the folder's name
                 try:
                     with interpreter.translated_errors(otherwise=LundframeError):
                         loop.run.__release_gil__ = True
-                        loop.run(folder, addressof(piece.done))
+                        loop.run(name, interpreter.strings(branches), self.content.rntuple, addressof(piece.done))
                 except LundframeError as error:
-                    raise type(error)(f"{place()}: {error}") from None
+                    raise explained(error) from None
                 return Outcome({name: loop.count(name) for name in interpreter.texts(loop.countNames())}, branches)
 
-        def crashed(cause: str) -> InputError:
-            return InputError(
-                f"{place()}: {cause}. The file is corrupt, unless an expression or algorithm of yours crashed"
+        def crashed(cause: str) -> LundframeError:
+            return explained(
+                InputError(f"{cause}. The file is corrupt, unless an expression or algorithm of yours crashed")
             )
 
         return workers.Task(run, crashed)
@@ -115,7 +120,7 @@ class Plan:
                 step.review(values)
 
     @contextmanager
-    def _booked(self, piece: Piece, output: str) -> Iterator[tuple[Any, dict[str, str]]]:
+    def _booked(self, piece: Piece) -> Iterator[tuple[Any, dict[str, str]]]:
         cpp = interpreter.cpp()
         with plain_path(piece.input.path) as path:
             with interpreter.translated_errors(str(piece.input), otherwise=InputError):
@@ -136,8 +141,6 @@ class Plan:
                     written.append(component.name)
             dropped = matching(self.content.drop, written, "drop")
             branches = {branch: str(loop.typeOf(branch)) for branch in written if branch not in dropped}
-            with interpreter.translated_errors("the output"):
-                loop.finish(output, interpreter.strings(branches), self.content.rntuple)
             yield loop, branches
 
 

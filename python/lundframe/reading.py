@@ -67,7 +67,8 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[dict[str, 
             jobs = [json.loads(text) for text in file[formats.JOB_RECORD]["text"].array().tolist()]
             if (version := max(job["format_version"] for job in jobs)) > formats.FORMAT_VERSION:
                 raise InputError(
-                    f"{path} has format version {version}, but this lundframe reads up to {formats.FORMAT_VERSION}: upgrade lundframe"
+                    f"{path} has format version {version}, "
+                    f"but this lundframe reads up to {formats.FORMAT_VERSION}: upgrade lundframe"
                 )
             yield file, jobs
     except (OSError, ValueError, uproot.DeserializationError) as error:

@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
-from typing import Any, Generic, TypeVar
+from typing import Generic, TypeVar
 
 from lundframe.errors import LundframeError
 
@@ -39,14 +39,15 @@ def in_parallel(
 ) -> Iterator[tuple[int, T]]:
     """Yields each task's position and result as it ends. The first failure stops all others."""
     waiting = list(enumerate(tasks))[::-1]
-    running: dict[Any, tuple[int, BaseProcess]] = {}
+    running: dict[Connection, tuple[int, BaseProcess]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < processes:
                 position, task = waiting.pop()
                 pipe, process = _start(task)
                 running[pipe] = position, process
-            for pipe in wait(list(running), timeout=0.2):
+            ready = wait(list(running), timeout=0.2)
+            for pipe in [pipe for pipe in running if pipe in ready]:
                 position, process = running.pop(pipe)
                 yield position, _result(tasks[position], pipe, process)
             tick()

@@ -57,7 +57,7 @@ void identify(const ParticleTable& table, Span<const int> rows, Particle* partic
     bool photon = false;
     for (const int photonId : table.photon_ids) photon |= id == photonId;
     const bool charged = particle.charge != 0;
-    particle.kind = photon & !charged ? Kind::photon : particle.kind;
+    particle.kind = (photon & !charged) ? Kind::photon : particle.kind;
     if (id < 11 || id > 16) return;
     if (charged && id == 11) particle.kind = Kind::electron;
     if (charged && id == 13) particle.kind = Kind::muon;

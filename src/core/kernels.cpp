@@ -6,6 +6,10 @@
 #include <numeric>
 #include <utility>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
 // kernels/all.h is included once for each instruction set, in a namespace of its own. Everything that it needs from
 // elsewhere is included above, so that only its own functions get the wider instructions.
 #define LUNDFRAME_PRAGMA(text) _Pragma(#text)
@@ -41,12 +45,24 @@ constexpr int lanes = 8;
 LUNDFRAME_END_TARGET
 #endif
 
+#ifdef __x86_64__
+/// What both the processor and the operating system support. The interpreter cannot link __builtin_cpu_supports.
+static int supportedBits() {
+  const auto all = [](unsigned word, unsigned flags) { return (word & flags) == flags; };
+  unsigned a = 0, b = 0, c = 0, d = 0, savedRegisters = 0;
+  if (!__get_cpuid(1, &a, &b, &c, &d) || !all(c, bit_OSXSAVE | bit_FMA)) return 128;
+  asm("xgetbv" : "=a"(savedRegisters), "=d"(d) : "c"(0));
+  if (!__get_cpuid_count(7, 0, &a, &b, &c, &d) || !all(b, bit_AVX2) || !all(savedRegisters, 0x06)) return 128;
+  return all(b, bit_AVX512F | bit_AVX512DQ | bit_AVX512VL) && all(savedRegisters, 0xe0) ? 512 : 256;
+}
+#endif
+
 static const Kernels& widestKernels() {
 #ifdef __x86_64__
-  const char* limit = std::getenv("LUNDFRAME_VECTOR_BITS");
-  const int bits = limit ? std::atoi(limit) : 512;
-  if (bits >= 512 && __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl")) return bits512::all;
-  if (bits >= 256 && __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) return bits256::all;
+  const char* const limit = std::getenv("LUNDFRAME_VECTOR_BITS");
+  const int bits = std::min(supportedBits(), limit ? std::atoi(limit) : 512);
+  if (bits >= 512) return bits512::all;
+  if (bits >= 256) return bits256::all;
 #endif
   return bits128::all;
 }

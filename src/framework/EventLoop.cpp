@@ -3,17 +3,30 @@
 #include "lundframe/framework/columns.h"
 #include "lundframe/framework/outputFile.h"
 
+#include <ROOT/RError.hxx>
 #include <TH1D.h>
-#include <TSystem.h>
 
 namespace lundframe {
+
+namespace {
+
+ROOT::RDF::RSnapshotOptions snapshotOptions(bool rntuple) {
+  using Format = ROOT::RDF::ESnapshotOutputFormat;
+  ROOT::RDF::RSnapshotOptions options;
+  options.fCompressionAlgorithm = outputCompression;
+  options.fCompressionLevel = outputCompressionLevel;
+  options.fOutputFormat = rntuple ? Format::kRNTuple : Format::kTTree;
+  return options;
+}
+
+std::string firstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+} // namespace
 
 struct EventLoop::Results {
   RNode node;
   Counts counts{};
   std::vector<ROOT::RDF::RResultPtr<TH1D>> histograms{};
-  ROOT::RDF::RResultPtr<ULong64_t> passed{};
-  ROOT::RDF::RResultPtr<ROOT::RDF::RInterface<ROOT::Detail::RDF::RLoopManager>> snapshot{};
 };
 
 EventLoop::EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end)
@@ -22,10 +35,7 @@ EventLoop::EventLoop(const std::string& path, const std::string& dataset, long l
   if (end > begin) results_->node = results_->node.Range(static_cast<unsigned>(begin), static_cast<unsigned>(end));
 }
 
-EventLoop::~EventLoop() {
-  const RootErrors quiet; // or ROOT warns of a loop that was booked only to check it
-  results_.reset();
-}
+EventLoop::~EventLoop() = default;
 
 void EventLoop::start(long long fileId, const std::vector<std::string>& weights) {
   using Number = std::function<long long()>;
@@ -41,11 +51,7 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights)
   countEntries("Input");
 }
 
-void EventLoop::copy(const std::string& name, const std::string& column) {
-  if (const std::string type = typeOf(column); !holdsNumbers(type, 1))
-    throw ConfigurationError("it is a " + type + ", but only numbers and arrays of them can be copied");
-  if (name != column) results_->node = results_->node.Alias(name, column);
-}
+void EventLoop::copy(const std::string& name, const std::string& column) { defineCopy(results_->node, name, column); }
 
 void EventLoop::add(const Step& step) {
   results_->node = step.count(step.book(results_->node), results_->counts);
@@ -55,28 +61,18 @@ void EventLoop::add(const Step& step) {
 
 std::string EventLoop::typeOf(const std::string& column) { return columnType(results_->node, column); }
 
-void EventLoop::finish(const std::string& path, const std::vector<std::string>& columns, bool rntuple) {
-  path_ = path;
-  countEntries("Output");
-  results_->passed = results_->node.Count();
-  if (columns.empty()) return;
-  using Format = ROOT::RDF::ESnapshotOutputFormat;
-  ROOT::RDF::RSnapshotOptions options;
-  options.fLazy = true;
-  options.fCompressionAlgorithm = outputCompression;
-  options.fCompressionLevel = outputCompressionLevel;
-  options.fOutputFormat = rntuple ? Format::kRNTuple : Format::kTTree;
-  results_->snapshot = results_->node.Snapshot("lund", path, columns, options);
-}
-
-void EventLoop::run(const std::string& folder, std::uintptr_t progress) {
-  if (!gSystem->ChangeDirectory(folder.c_str())) throw WriteError("its folder is gone");
+void EventLoop::run(const std::string& path, const std::vector<std::string>& columns, bool rntuple,
+                    std::uintptr_t progress) {
   progress_ = reinterpret_cast<long long*>(progress);
+  countEntries("Output");
   const RootErrors errors;
   try {
-    results_->passed.GetValue();
+    if (columns.empty()) results_->node.Count().GetValue();
+    else results_->node.Snapshot("lund", path, columns, snapshotOptions(rntuple));
   } catch (const std::length_error& error) {
     throw ReadError(error.what());
+  } catch (const ROOT::RException& error) {
+    throw ReadError(firstLine(error.GetError().GetReport()));
   } catch (...) {
     errors.check(); // the cause, where ROOT gave one
     throw;
@@ -88,7 +84,7 @@ void EventLoop::run(const std::string& folder, std::uintptr_t progress) {
 
   std::vector<const TH1*> histograms;
   for (auto& histogram : results_->histograms) histograms.push_back(histogram.GetPtr());
-  writeSums(path_, results_->counts, histograms);
+  writeSums(path, results_->counts, histograms);
 }
 
 std::vector<std::string> EventLoop::countNames() const {

@@ -30,9 +30,11 @@ std::vector<std::string> Property::wordsOf(void* member) const {
 
 /// For a choice, its position.
 double Property::checkedNumber(const std::string& word) const {
+  double number = std::nan("");
+  std::from_chars(word.data(), word.data() + word.size(), number);
   const auto require = [&](bool holds, const std::string& requirement) {
     if (holds) return;
-    const std::string shown = type == "str" ? '"' + word + '"' : word;
+    const std::string shown = type == "str" ? '"' + word + '"' : type == "int" ? word : toText(number);
     throw ConfigurationError(name + (is_list ? " holds " : " is ") + shown + ", but must be " + requirement);
   };
   if (type == "bool") return word == "true";
@@ -41,8 +43,6 @@ double Property::checkedNumber(const std::string& word) const {
     return static_cast<double>(std::find(allowed.choices.begin(), allowed.choices.end(), word) -
                                allowed.choices.begin());
   }
-  double number = std::nan("");
-  std::from_chars(word.data(), word.data() + word.size(), number);
   require(!std::isnan(number), "a number");
   require(allowed.allows(number), allowed.text());
   // Whole numbers travel as doubles.

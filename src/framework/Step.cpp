@@ -29,6 +29,15 @@ std::string fitted(RNode& node, const std::string& column, const std::string& wa
   return spareName;
 }
 
+/// RDataFrame itself would look at the expression's type only as the loop starts.
+RNode filterByExpression(RNode node, const std::string& name, const std::string& expression) {
+  const std::string column = name + "__passes";
+  node = node.Define(column, expression);
+  const std::string type = node.GetColumnType(column);
+  if (!holdsNumbers(type, 0)) throw ConfigurationError("the expression is a " + type + ", but must be a bool");
+  return node.Filter(column + " != 0", name);
+}
+
 } // namespace
 
 Input::Input(const Step& earlier) : column(earlier.name), step(&earlier) {}
@@ -60,7 +69,8 @@ Step::Step(const Step&) = default;
 Step::~Step() = default;
 
 RNode Step::book(RNode node) const {
-  if (!description_) return is_filter ? RNode(node.Filter(expression_, name)) : RNode(node.Define(name, expression_));
+  if (!description_)
+    return is_filter ? filterByExpression(node, name, expression_) : RNode(node.Define(name, expression_));
   onBehalfOf(owner_, [&] {
     std::vector<std::string> taken = branches;
     if (!is_filter) taken.push_back(name);

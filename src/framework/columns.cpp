@@ -14,21 +14,18 @@
 namespace lundframe {
 namespace {
 
-using BookListNode = decltype(&ListNode<float>::book);
-
-/// `type` has passed `holdsNumbers`, so nothing but a type gets into the code.
-BookListNode listNodeFor(const std::string& type) {
+/// The `book` function of a node of InputColumn.h. `type` has passed `holdsNumbers`, so only a type gets into the code.
+template <class Function> Function bookerOf(const std::string& nodeTemplate, const std::string& type) {
   static std::mutex mutex;
-  static std::map<std::string, BookListNode> known;
+  static std::map<std::string, Function> known;
   const std::lock_guard lock(mutex);
   if (known.empty()) {
     gInterpreter->AddIncludePath((installPrefix() + "/include").c_str());
     gInterpreter->Declare("#include <lundframe/framework/InputColumn.h>");
   }
-  BookListNode& book = known[type];
-  if (!book)
-    book =
-        reinterpret_cast<BookListNode>(gInterpreter->Calc(("(long)&lundframe::ListNode<" + type + ">::book").c_str()));
+  Function& book = known[type];
+  const std::string address = "(long)&lundframe::" + nodeTemplate + "<" + type + ">::book";
+  if (!book) book = reinterpret_cast<Function>(gInterpreter->Calc(address.c_str()));
   if (!book)
     throw std::runtime_error("ROOT cannot compile a reader of " + type + " with the headers in " + installPrefix());
   return book;
@@ -78,9 +75,16 @@ std::string defineList(RNode& node, const std::string& prefix, const std::vector
     const std::string type = columnType(node, columns[i]), longer = prefix + "__list" + std::to_string(i);
     if (!holdsNumbers(type, 2))
       throw ConfigurationError("the column \"" + columns[i] + "\" is a " + type + ", but must hold numbers");
-    listNodeFor(type)(node, longer, std::exchange(list, longer), columns[i]);
+    bookerOf<decltype(&ListNode<float>::book)>("ListNode", type)(node, longer, std::exchange(list, longer), columns[i]);
   }
   return list;
+}
+
+void defineCopy(RNode& node, const std::string& name, const std::string& column) {
+  const std::string type = columnType(node, column);
+  if (!holdsNumbers(type, 1))
+    throw ConfigurationError("it is a " + type + ", but only numbers and arrays of them can be copied");
+  if (name != column) bookerOf<decltype(&CopyNode<float>::book)>("CopyNode", type)(node, name, column);
 }
 
 void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns) {

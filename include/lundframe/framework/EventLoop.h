@@ -23,12 +23,9 @@ public:
 
   std::string typeOf(const std::string& column);
 
-  /// Books the tree `lund`, if there are columns for it.
-  void finish(const std::string& path, const std::vector<std::string>& columns, bool rntuple);
-
-  /// Runs the loop and writes the file in `folder`, which becomes the working directory: ROOT would read options into
-  /// some names of folders. `progress` is the address of a zeroed counter of entries, for others to watch.
-  void run(const std::string& folder, std::uintptr_t progress);
+  /// Runs the loop and writes the file, with the tree `lund` if there are columns for it. `progress` is the address of
+  /// a zeroed counter of entries, for others to watch.
+  void run(const std::string& path, const std::vector<std::string>& columns, bool rntuple, std::uintptr_t progress);
 
   /// The names of the counts, as "Step.counter".
   std::vector<std::string> countNames() const;
@@ -44,7 +41,6 @@ private:
   std::unique_ptr<Results> results_;
   long long begin_, end_;
   long long* progress_ = nullptr;
-  std::string path_;
 };
 
 } // namespace lundframe

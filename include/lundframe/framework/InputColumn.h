@@ -58,6 +58,19 @@ void ListNode<Stored>::book(RNode& node, const std::string& name, const std::str
   node = node.Define(name, add, {list, column});
 }
 
+/// Copies a column. Snapshot crashes on the members of split objects themselves.
+template <class Stored> struct CopyNode {
+  static void book(RNode& node, const std::string& name, const std::string& column);
+};
+
+template <class Stored> void CopyNode<Stored>::book(RNode& node, const std::string& name, const std::string& column) {
+  node = node.Define(name, [](const Stored& stored) { return stored; }, {column});
+}
+
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<float>>);
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<double>>);
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<int>>);
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<long long>>);
 LUNDFRAME_PRECOMPILED(ListNode<float>);
 LUNDFRAME_PRECOMPILED(ListNode<double>);
 LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<float>>);

@@ -16,6 +16,9 @@ bool holdsNumbers(std::string type, int depth);
 /// Books the columns as a list of InputColumn, under hidden names that start with `prefix`. Returns the list's name.
 std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns);
 
+/// Makes a number or an array of numbers available under a name that can be a branch of the output.
+void defineCopy(RNode& node, const std::string& name, const std::string& column);
+
 /// Defines a double as the product of numeric columns. Of an array, the first element counts.
 void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns);
 

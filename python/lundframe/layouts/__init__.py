@@ -42,11 +42,11 @@ def recognize(columns: frozenset[str]) -> Layout:
             return layout
     raise ConfigurationError(
         "the branches show no jet constituents in any known layout. If there are some, name their columns, as in "
-        'Jets("LundJet", pt="...", eta="...", phi="...", jet_index="..."); `lundframe describe Jets` lists the properties'
+        'Jets("LundJet", pt="...", eta="...", phi="...", jet_index="..."); see `lundframe describe Jets`'
     )
 
 
 def private(columns: frozenset[str]) -> Layout:
-    """For a file that its user describes: the event numbers and the weight, if they have the experiments' usual names."""
+    """For a file that its user describes: the event numbers and the weight, if they have the usual names."""
     identifiers = present(columns, "run", "luminosityBlock", "event", "runNumber", "lumiBlock", "eventNumber")
     return Layout("a private ntuple", [], identifiers, present(columns, "genWeight", "mcEventWeight")[:1])

@@ -37,10 +37,10 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
         )
         for piece in missing
     ]
-    done = sample.jets - sum(sample.piece_sizes[piece] for piece in missing)
-    with Progress(sample.jets, "jets", done) as progress:
-        for position, _ in workers.in_parallel(tasks, processes, lambda: progress.update(done)):
-            done += sample.piece_sizes[missing[position]]
+    done = [size for piece, size in enumerate(sample.piece_sizes) if piece not in missing]
+    with Progress(sample.jets, "jets", sum(done)) as progress:
+        for position, _ in workers.in_parallel(tasks, processes, lambda: progress.update(sum(done))):
+            done.append(sample.piece_sizes[missing[position]])
     output.publish(
         str(folder), names, {RECORD: json.dumps(settings | {"pythia_settings": sample.pythia_settings})}, path
     )
@@ -50,14 +50,15 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
 
 def _claim(folder: Path, settings: str) -> None:
     record = folder / "settings.json"
-    if folder.exists() and any(folder.iterdir()) and not (record.exists() and record.read_text() == settings):
+    same = record.exists() and record.read_text() == settings
+    if not same and any(path.suffix == "" or not record.exists() for path in folder.glob("*")):
         raise ConfigurationError(f"{folder} holds the pieces of another sample: remove it, or choose another output")
     folder.mkdir(exist_ok=True)
     record.write_text(settings)
 
 
 def _load_generators() -> tuple[str, str]:
-    """Returns Pythia's data folder and the Delphes card. FastJet must stay out of this process: libDelphes has its own."""
+    """Returns Pythia's data folder and the Delphes card. FastJet must stay out, since libDelphes has its own."""
     pythia, delphes = shutil.which("pythia8-config"), shutil.which("DelphesHepMC3")
     if not (pythia and delphes):
         raise LundframeError("simulation needs Pythia 8 and Delphes: `conda install -c conda-forge pythia8 delphes`")

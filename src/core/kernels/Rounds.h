@@ -143,7 +143,7 @@ private:
         const Floats dy = y - y_[other], dPhi = phi - phi_[other];
         const Ints distance = (Ints)(dPhi * dPhi + (dy * dy - margin));
         const Ints from = max(max(birth, birth_[other] + Ints{}), distance), until = min(death, death_[other] + Ints{});
-        doubt = min(doubt, (from < until) & (family != family_[other]) ? from : never + Ints{});
+        doubt = min(doubt, ((from < until) & (family != family_[other])) ? from : never + Ints{});
       }
     }
     return lowestLane<Time>(doubt);

@@ -1,0 +1,62 @@
+"""Each layout, file to file, against a hand-written job on the same file. The figures are for each further jet."""
+
+from __future__ import annotations
+
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import awkward as ak
+import numpy as np
+import uproot
+
+import lundframe
+from benchmarks.common import HERE, dijets, judged, measure, print_table
+from lundframe import options
+from lundframe.survey import survey
+from support import files
+
+_COPIES = 8
+_TURNS = 3
+
+
+def _lundframe_seconds(path: Path, output: Path) -> float:
+    job = options.load(options.find("options/lund.py"))
+    job.inputs, job.output = [path], output
+    start = time.perf_counter()
+    job.run()
+    return time.perf_counter() - start
+
+
+def _rows(samples: Path, folder: Path) -> Iterator[list[str]]:
+    jets = files.simulated(dijets(samples))
+    jets = jets[ak.num(jets) > 0]
+    # The small file is long enough for the layouts that are probed to be probed alike in both.
+    sizes = jets[:1000], ak.concatenate([jets] * _COPIES)
+    further = ak.sum(ak.num(sizes[1])) - ak.sum(ak.num(sizes[0]))
+    for layout, write in files.WRITERS.items():
+        paths = [folder / f"{size}.root" for size in ("small", "large")]
+        for path, content in zip(paths, sizes, strict=True):
+            write(path, content)
+        tree = survey([str(paths[0])])[0].tree
+        printed = measure(
+            sys.executable, HERE / "handwritten.py", layout, tree, folder / "peer.root", *paths * _TURNS
+        ).printed
+        peer = np.array(printed.split(), float).reshape(_TURNS, 2).min(axis=0)
+        ours = np.min(
+            [[_lundframe_seconds(path, folder / "ours.root") for path in paths] for _ in range(_TURNS)], axis=0
+        )
+        with uproot.open(folder / "peer.root") as file:
+            expected = ak.flatten(file["lund/Lund_kt"].array())
+        np.testing.assert_allclose(
+            ak.flatten(lundframe.read(folder / "ours.root").Lund.kt, axis=None), expected, rtol=1e-3, atol=1e-6
+        )
+        our_cost, peer_cost = (1e6 * (seconds[1] - seconds[0]) / further for seconds in (ours, peer))
+        yield [layout, f"{our_cost:.1f}", f"{peer_cost:.1f}", judged(peer_cost / our_cost, 3)]
+
+
+def main(samples: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=samples) as folder:
+        print_table(["Layout", "lundframe, µs a jet", "Hand-written, µs a jet", "Ratio"], _rows(samples, Path(folder)))

@@ -1,0 +1,36 @@
+"""What an output records of the job that wrote it."""
+
+from __future__ import annotations
+
+import json
+import platform
+
+from lundframe import __version__, formats, interpreter
+from lundframe.preparation import Prepared
+
+
+def record(job: Prepared) -> str:
+    plan = job.plan
+    versions = {
+        "lundframe": __version__,
+        "root": str(interpreter.root().gROOT.GetVersion()),
+        "python": platform.python_version(),
+    }
+    versions |= {part: "library" if path else "interpreter" for part, path in interpreter.libraries().items()}
+    chain = [
+        component.configuration(plan.context)
+        | {"branches": [b for b in interpreter.texts(steps[-1].branches) if b in job.branches]}
+        for component, steps in plan.built
+    ]
+    values = {
+        "format_version": formats.FORMAT_VERSION,
+        "versions": versions | interpreter.loaded_versions(),
+        "inputs": [{"path": f.path, "tree": f.tree, "entries": f.entries, "id": f.id} for f in job.files],
+        "weight": list(plan.content.weights),
+        "copy": list(plan.copied.values()),
+        "drop": list(plan.content.drop),
+        "format": "rntuple" if plan.content.rntuple else "ttree",
+        "chain": chain,
+    }
+    # JSON has no infinity, so that is written as text.
+    return json.dumps(json.loads(json.dumps(values), parse_constant=lambda word: str(float(word))))

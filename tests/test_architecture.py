@@ -1,0 +1,60 @@
+"""Dependencies point one way."""
+
+import ast
+import re
+
+import pytest
+
+# A module may import only those in earlier rows.
+PYTHON_LAYERS = [
+    {"errors", "formats", "installation", "progress", "summary"},
+    {"headers", "inputs", "interpreter", "layouts", "properties", "workers"},
+    {"component", "output", "survey", "reading"},
+    {"algorithm", "expressions", "simulation"},
+    {"jets", "plan"},
+    {"probe"},
+    {"preparation", "inspection"},
+    {"provenance"},
+    {"execution"},
+    {"job"},
+    {"options", "reference"},
+    {"cli"},
+    {"__main__"},
+]
+CPP_MAY_INCLUDE = {
+    "core": {"core"},
+    "framework": {"framework", "core/Column.h"},
+    "algorithms": {"algorithms", "framework", "core"},
+    "simulation": {"simulation"},
+}
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
+def test_python(checkout):
+    package = checkout / "python" / "lundframe"
+    layer = {module: row for row, modules in enumerate(PYTHON_LAYERS) for module in modules}
+    for path in set(package.rglob("*.py")) - {package / "__init__.py"}:
+        own = path.relative_to(package).parts[0].removesuffix(".py")
+        names = list(imports(path))
+        used = {name.split(".")[1] for name in names if name.startswith("lundframe.")} - {own, "__version__"}
+        assert all(layer[module] < layer[own] for module in used), path
+        assert ("ROOT" in names) == (own == "interpreter"), path
+
+
+@pytest.mark.parametrize("part", CPP_MAY_INCLUDE)
+def test_cpp(checkout, part):
+    paths = [path for folder in ("include/lundframe", "src") for path in (checkout / folder / part).rglob("*.*")]
+    assert paths
+    for path in paths:
+        for header in re.findall(r'#include [<"](.*)[>"]', path.read_text()):
+            if header.startswith("lundframe/"):
+                assert {header.split("/")[1], header.removeprefix("lundframe/")} & CPP_MAY_INCLUDE[part], (path, header)
+            elif part == "core":
+                assert not re.match("ROOT/|T[A-Z]|fastjet/", header), (path, header)

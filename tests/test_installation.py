@@ -1,0 +1,81 @@
+"""What users get from pip and from CMake, away from the checkout."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lundframe
+from support import files
+
+PIP = [sys.executable, "-m", "pip", "--quiet"]
+OFFLINE = ["--no-deps", "--no-build-isolation"]
+
+
+def output_of(*command, **variables):
+    inherited = {key: value for key, value in os.environ.items() if not key.startswith("LUNDFRAME_")}
+    paths = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    inherited["PYTHONPATH"] = os.pathsep.join(path for path in paths if not Path(path, "lundframe").exists())
+    done = subprocess.run(
+        [str(word) for word in command], env=inherited | variables, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def environment(folder):
+    """A virtual environment that sees ROOT, but not the checkout."""
+    output_of(sys.executable, "-m", "venv", "--system-site-packages", "--without-pip", folder)
+    return Path(folder, "bin")
+
+
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory, checkout):
+    folder = tmp_path_factory.mktemp("wheel")
+    output_of(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, checkout)
+    programs = environment(folder / "venv")
+    output_of(programs / "python", *PIP[1:], "install", *OFFLINE, *folder.glob("*.whl"))
+    return programs
+
+
+def assert_runs_the_main_job(programs, command):
+    assert "Wrote 915 entries" in output_of(programs / "lundframe", "run", "options/tag_w.py")
+    command("run", "options/tag_w.py", "--output", "checkout.root")
+    assert lundframe.read("tagged.root").WTag.tolist() == lundframe.read("checkout.root").WTag.tolist()
+    [job] = lundframe.read_metadata("tagged.root").jobs
+    assert job["versions"]["kernels"] == job["versions"]["framework"] == "library"
+    assert Path(job["inputs"][0]["path"]).is_relative_to(programs.resolve().parent)
+
+
+def test_wheel(installed, command):
+    assert_runs_the_main_job(installed, command)
+
+
+def test_git_url(checkout, command):
+    if not (checkout / ".git").exists():
+        pytest.skip("this is no git checkout")
+    programs = environment("venv")
+    output_of(programs / "python", *PIP[1:], "install", *OFFLINE, f"git+{checkout.as_uri()}")
+    assert_runs_the_main_job(programs, command)
+
+
+def test_the_examples_in_python_and_in_a_downstream_cmake_project(installed, checkout, jets):
+    files.WRITERS["cms_v15"]("nano.root", jets)
+    [package] = installed.parent.glob("lib/python*/site-packages/lundframe")
+    output_of(
+        "cmake",
+        "-S",
+        checkout / "examples",
+        "-B",
+        "build",
+        f"-DCMAKE_PREFIX_PATH={package}",
+        "-DCMAKE_CXX_FLAGS=-Wall -Wextra -Werror",
+    )
+    output_of("cmake", "--build", "build")
+    from_cpp = output_of("build/analysis", "nano.root")
+    assert from_cpp == output_of(installed / "python", checkout / "examples" / "analysis.py", "nano.root")
+    emissions, tagged = (int(word) for word in from_cpp.split() if word.isdigit())
+    assert emissions > 1000
+    assert 0 < tagged < len(jets)

@@ -1,0 +1,109 @@
+from pathlib import Path
+
+import awkward as ak
+import pytest
+
+import lundframe
+from lundframe import ConfigurationError, reference
+
+HEADER = """
+namespace mine::inner {
+/// Tries each type of property.
+struct Probe {
+  enum class Side { left, right };
+  struct Config {
+    bool on = true;
+    unsigned count = 2;
+    float scale = 0.5;
+    std::string label = "none";
+    Side side = Side::right;
+    std::vector<double> edges{1, 2};
+  };
+  struct Result { ROOT::RVecD values; int size; };
+
+  template <class Schema> static void describe(Schema& s) {
+    s.property("on", &Config::on, "A flag.");
+    s.property("count", &Config::count, lundframe::atLeast(1), "A count.");
+    s.property("scale", &Config::scale, "A factor.");
+    s.property("label", &Config::label, "A text.");
+    s.property("side", &Config::side, lundframe::oneOf({"left", "right"}), "A choice.");
+    s.property("edges", &Config::edges, lundframe::above(0), "A list.");
+    s.output("values", &Result::values, "What it was given.");
+    s.output("size", &Result::size, "The number of jets.");
+    s.counter("jets", &Result::size, "jets seen");
+  }
+
+  explicit Probe(Config config) : c(config) {}
+  Result operator()(const lundframe::Jets& jets, double number) const {
+    return {{1. * c.on, 1. * c.count, c.scale, 1. * c.label.size(), 1. * int(c.side), c.edges.back(), number},
+            jets.size()};
+  }
+  Config c;
+};
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def probe(tmp_path_factory):
+    header = tmp_path_factory.mktemp("with space") / "Probe.h"
+    header.write_text(HEADER)
+    return lundframe.load_algorithm(header)
+
+
+def test_values_reach_cpp_and_outputs_come_back(run, probe):
+    label = '"); abort(); //\\\n'
+    events = run(
+        probe(
+            "Mine", lundframe.Jets("LundJet"), "run", on=False, count=7, scale=4, label=label, side="left", edges=(3, 9)
+        ),
+        threads=2,
+    )
+    assert events.Mine["values"][0].tolist() == [0, 7, 4, len(label), 0, 9, 21]
+    assert events.Mine["size"].tolist() == ak.num(events.LundJet).tolist()
+    assert lundframe.read_metadata("out.root").counts["Mine.jets"] == 1001
+
+
+def test_defaults_and_help_come_from_cpp(probe):
+    instance = probe("Mine")
+    assert [getattr(instance, name) for name in probe.properties] == [True, 2, 0.5, "none", "right", [1, 2]]
+    assert probe.__doc__.startswith("Tries each type of property.")
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"count": 0}, "count is 0, but must be at least 1"),
+        ({"count": 2**32}, "count is 4294967296, but must be at least 0 and at most 4294967295"),
+        ({"count": 1.5}, "count is 1.5, but must be a whole number"),
+        ({"on": 1}, "on is 1, but must be True or False"),
+        ({"edges": [1, -2]}, "edges holds -2, but must be above 0"),
+        ({"side": "up"}, 'side is "up", but must be one of "left", "right"'),
+    ],
+)
+def test_validation(probe, values, message):
+    with pytest.raises(ConfigurationError) as raised:
+        probe("Mine", **values)
+    assert str(raised.value) == f'Probe "Mine": {message}'
+
+
+def test_describe_takes_a_header(checkout):
+    assert "| kt_min" in reference.describe(str(checkout / "examples" / "HardSplittings.h"))
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("struct Broken { int x = nothing; };", "Broken.h:1:25: error: use of undeclared identifier 'nothing'"),
+        ("struct Other {};", "declares no class Broken"),
+        (HEADER.replace("Probe", "Broken").replace("&Config::on", "&Config::off"), "no member named 'off'"),
+        (
+            HEADER.replace("Probe", "Broken").replace("double number) const", "double number)"),
+            "call to object of type 'const mine::inner::Broken'",
+        ),
+    ],
+)
+def test_a_broken_header_gets_one_line(command, text, message):
+    Path("Broken.h").write_text(text)
+    [line] = command("describe", "Broken.h", status=2).stderr.splitlines()
+    assert message in line

@@ -1,0 +1,100 @@
+import os
+import shutil
+import subprocess
+import time
+from pathlib import Path
+
+import awkward as ak
+import numpy as np
+import pytest
+import uproot
+
+import lundframe
+from support import files
+
+pytestmark = pytest.mark.skipif(
+    not (os.environ.get("LUNDFRAME_MANAGED") or shutil.which("DelphesHepMC3")), reason="this environment has no Delphes"
+)
+
+
+@pytest.fixture
+def simulate(checkout):
+    def simulate(*arguments, status=0):
+        done = subprocess.run(
+            [checkout / "scripts" / "lundframe", "simulate", *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == status, done.stderr
+        return events("simulated.root") if status == 0 else done.stderr
+
+    return simulate
+
+
+def events(path):
+    with uproot.open(path) as file:
+        return file["Events"].arrays()
+
+
+def test_it_remakes_the_shipped_sample(simulate):
+    made = simulate("ww", "--jets", 20, "--seed", 22)
+    shipped = events(files.SAMPLE)
+    shipped = shipped[shipped.run == 22][: len(made)]
+    assert made.GenParticle_pdgId.tolist() == shipped.GenParticle_pdgId.tolist()
+    np.testing.assert_allclose(ak.flatten(made.Particle_pt), ak.flatten(shipped.Particle_pt), rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("process", "level", "ids"),
+    [("top", "particle", {6}), ("quark", "parton", {1, 2, 3, 4, 5}), ("gluon", "particle", {21})],
+)
+def test_processes_and_levels(simulate, process, level, ids):
+    made = simulate(process, "--jets", 20, "--level", level, "--pt-min", 500)
+    assert ak.all(made.Jet_pt >= 500)
+    assert ak.count(made.Jet_pt) >= 20
+    assert {0} | ids >= set(abs(ak.flatten(made.Jet_partonId)).tolist()) != {0}
+    assert ak.any(made.Particle_pdgId == 21) == (level == "parton")
+    assert "GenJet_pt" not in made.fields
+
+
+def test_jet_finding_on_whole_events_gives_the_stored_jets(simulate, run):
+    made = simulate("dijet", "--jets", 20, "--whole-events", "--algorithm", "antikt", "--radius", 0.6)
+    found = run(
+        lundframe.JetFinder("Found", lundframe.Jets("Event", collection="Particle"), radius=0.6, pt_min=2000),
+        inputs="simulated.root",
+    )
+    np.testing.assert_allclose(ak.flatten(found.Found.pt), ak.flatten(made.Jet_pt), rtol=1e-6)
+
+
+def test_pieces_are_resumed_and_do_not_depend_on_the_threads(simulate, checkout):
+    """Partons without showers are quick enough for two pieces."""
+    arguments = ["dijet", "--jets", 19_000, "--level", "parton", "--pythia", "PartonLevel:all = off"]
+    whole = simulate(*arguments, "--threads", 2)
+    assert set(whole.luminosityBlock.tolist()) == {0, 1}
+    assert (
+        whole.Jet_pt[whole.luminosityBlock == 0][:20].tolist() != whole.Jet_pt[whole.luminosityBlock == 1][:20].tolist()
+    )
+
+    os.remove("simulated.root")
+    pieces = Path("simulated.root.pieces")
+    with subprocess.Popen([checkout / "scripts" / "lundframe", "simulate", *map(str, arguments)]) as process:
+        while not (pieces / "piece0").exists():
+            assert process.poll() is None
+            time.sleep(0.002)
+        process.kill()
+    assert not Path("simulated.root").exists()
+    assert "another sample" in simulate(*arguments, "--seed", 2, status=2)
+
+    # A piece that was made again would replace this marked one.
+    with uproot.update(pieces / "piece0") as file:
+        file["mark"] = np.histogram([1])
+    assert simulate(*arguments).tolist() == whole.tolist()
+    with uproot.open("simulated.root") as file:
+        assert "mark" in file
+    assert not pieces.exists()
+
+
+def test_a_wrong_setting_is_named_and_blocks_no_later_run(simulate):
+    assert "No:such = on" in simulate("dijet", "--pythia", "No:such = on", status=2)
+    assert len(simulate("dijet", "--jets", 1, "--level", "parton")) == 1
