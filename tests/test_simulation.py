@@ -69,7 +69,17 @@ def test_jet_finding_on_whole_events_gives_the_stored_jets(simulate, run):
 
 def test_pieces_are_resumed_and_do_not_depend_on_the_threads(simulate, checkout):
     """Partons without showers are quick enough for two pieces."""
-    arguments = ["dijet", "--jets", 19_000, "--level", "parton", "--pythia", "PartonLevel:all = off"]
+    arguments = [
+        "dijet",
+        "--jets",
+        19_000,
+        "--level",
+        "parton",
+        "--pythia",
+        "PartonLevel:ISR = off",
+        "--pythia",
+        "PartonLevel:FSR = off",
+    ]
     whole = simulate(*arguments, "--threads", 2)
     assert set(whole.luminosityBlock.tolist()) == {0, 1}
     assert (
