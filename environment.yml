@@ -8,5 +8,9 @@ dependencies:
   - fastjet-cxx-devel=3.5
   - uproot>=5.6
   - awkward>=2.8
+  - numpy<2.5
+  - matplotlib-base
+  - mplhep
+  - pyyaml
   - cmake
   - ninja

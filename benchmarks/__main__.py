@@ -8,13 +8,16 @@ from importlib import import_module
 from pathlib import Path
 
 SPEED = ("kernels", "jobs", "layouts")
+PHYSICS = ("physics", "unfolding", "rivet")
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the files and the oracle of tests/support
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
-parser.add_argument("names", nargs="*", metavar="NAME", help=f"any of {', '.join(SPEED)} (the default), and physics")
+parser.add_argument(
+    "names", nargs="*", metavar="NAME", help=f"any of {', '.join(SPEED)} (the default), {', '.join(PHYSICS)}"
+)
 parser.add_argument("--samples", type=Path, default=Path("build/samples"), help="where simulated inputs are kept")
 arguments = parser.parse_args()
-if unknown := set(arguments.names) - {*SPEED, "physics"}:
+if unknown := set(arguments.names) - {*SPEED, *PHYSICS}:
     parser.error(f"there is no benchmark {min(unknown)}")
 
 processors = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import subprocess
 import sys
-import time
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,14 +14,13 @@ CHECKOUT = HERE.parent
 LUNDFRAME = [sys.executable, "-m", "lundframe"]
 
 
-def simulated(folder: Path, process: str, jets: int, seed: int) -> Path:
-    """Jets above 2 TeV, made if they are not there yet."""
-    path = folder / f"{process}_2000_{seed}.root"
+def simulated(folder: Path, process: str, jets: int, seed: int, pt_min: int = 2000, *options: str) -> Path:
+    """A file of jets, made if it is not there yet. Its name is the one that scripts/samples.sh gives it."""
+    path = folder / f"{process}_{pt_min}_{seed}.root"
     if not path.exists():
-        options = ["--jets", str(jets), "--seed", str(seed), "--threads", str(os.cpu_count()), "--output", str(path)]
-        subprocess.run(
-            [CHECKOUT / "scripts" / "lundframe", "simulate", process, *options], check=True, stdout=sys.stderr
-        )
+        values = {"jets": jets, "seed": seed, "pt-min": pt_min, "threads": os.cpu_count(), "output": path}
+        arguments = [process, *options, *(f"--{key}={value}" for key, value in values.items())]
+        subprocess.run([CHECKOUT / "scripts" / "lundframe", "simulate", *arguments], check=True, stdout=sys.stderr)
     return path
 
 
@@ -45,15 +43,19 @@ class Cost:
     printed: str
 
 
+# A process starts with its parent's peak memory, so a small one stands between.
+_WATCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+subprocess.run(sys.argv[1:], check=True)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024)
+"""
+
+
 def measure(*command: str | Path) -> Cost:
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        assert process.stdout
-        printed = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status != 0:
-        raise subprocess.CalledProcessError(status, [str(word) for word in command])
-    return Cost(time.perf_counter() - start, usage.ru_maxrss / 1024, printed)
+    *printed, usage = subprocess.check_output([sys.executable, "-c", _WATCHER, *command], text=True).splitlines()
+    seconds, megabytes = map(float, usage.split())
+    return Cost(seconds, megabytes, "\n".join(printed))
 
 
 def judged(ratio: float, target: float) -> str:

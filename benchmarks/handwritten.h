@@ -41,6 +41,9 @@ inline Branches decluster(const Jets& jets) {
   return out;
 }
 
+/// RDataFrame reads every column that an expression names.
+template <class... Columns> int touch(const Columns&... columns) { return (columns.size() + ...); }
+
 inline PseudoJet withMass(double pt, double eta, double phi, double mass) {
   const double pz = pt * std::sinh(eta);
   return {pt * std::cos(phi), pt * std::sin(phi), pz, std::sqrt(pt * pt + pz * pz + mass * mass)};

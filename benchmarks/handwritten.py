@@ -2,12 +2,13 @@
 
     handwritten.py LAYOUT TREE OUTPUT INPUT...
 
-Prints the seconds that each input took.
+An OUTPUT of "none" only reads the branches that the job would. Prints the seconds that each input took.
 """
 
 from __future__ import annotations
 
 import os
+import re
 import sys
 import time
 from pathlib import Path
@@ -84,6 +85,11 @@ def main(layout: str, tree: str, output: str, *inputs: str) -> None:
         for column in columns:
             if (plain := column.replace(".", "_").replace("#", "_")) != column and plain in JETS[layout]:
                 frame = frame.Alias(plain, column)
+        if output == "none":
+            used = set(re.findall(r"\w+", JETS[layout])) & {str(column) for column in frame.GetColumnNames()}
+            frame.Define("all", f"touch({', '.join(sorted(used))})").Sum["int"]("all").GetValue()
+            print(time.perf_counter() - start)
+            continue
         frame = frame.Define("all", f"return decluster({JETS[layout]});")
         for branch in _BRANCHES:
             frame = frame.Define(branch, f"all.{branch}")

@@ -6,9 +6,12 @@ dependencies:
   - hypothesis
   - zstandard
   - scipy
-  - matplotlib-base
   - ruff
   - mypy
   - clang-format=20
   - pip
   - scikit-build-core
+  - types-pyyaml
+  - pip:
+      - hepdata-validator
+      - pyunfold

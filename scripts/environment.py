@@ -2,7 +2,7 @@
 
     environment.py [--with EXTRA] ARGUMENT...
 
-EXTRA names a file of environments/. This runs on the machine's own Python, so it keeps to the library of version 3.9.
+EXTRA names a further set of dependencies. This runs on the machine's own Python, which may be as old as 3.9.
 """
 
 from __future__ import annotations
@@ -24,13 +24,15 @@ CACHE = Path(
 ).absolute()
 
 # What the extras need in an environment of the user's own: programs, and small packages that pip can add.
-PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"]}
-PACKAGES = {
-    "development": {
-        name: name
-        for name in ("uproot", "awkward", "pytest", "hypothesis", "zstandard", "scipy", "matplotlib", "ruff", "mypy")
-    }
-    | {"xdist": "pytest-xdist", "scikit_build_core": "scikit-build-core", "clang_format": "clang-format==20.*"}
+PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"], "rivet": ["rivet"]}
+PACKAGES = {"measurement": {name: name for name in ("uproot", "awkward", "matplotlib", "mplhep")} | {"yaml": "pyyaml"}}
+PACKAGES["development"] = {
+    **PACKAGES["measurement"],
+    **{name: name for name in ("pytest", "hypothesis", "zstandard", "scipy", "pyunfold", "ruff", "mypy")},
+    "xdist": "pytest-xdist",
+    "scikit_build_core": "scikit-build-core",
+    "hepdata_validator": "hepdata-validator",
+    "clang_format": "clang-format==20.*",
 }
 
 INSTALL_WITH_RATTLER = """
@@ -84,12 +86,13 @@ def pip_folder(packages: list[str]) -> Path:
 
 
 def conda_environment(extra: str) -> Path:
-    files = [CHECKOUT / "environment.yml", *([CHECKOUT / "environments" / f"{extra}.yml"] if extra else [])]
-    specs = [
-        spec
-        for file in files
-        for spec in re.findall(r"^ +- (\S+)", file.read_text().partition("dependencies:")[2], re.M)
+    texts = [
+        file.read_text()
+        for file in (CHECKOUT / "environment.yml", CHECKOUT / "environments" / f"{extra}.yml")
+        if file.exists()
     ]
+    lists = "\n".join(text.partition("dependencies:")[2] for text in texts)
+    specs, from_pip = (re.findall(rf"^ {{{indent}}}- (\S*[^:\s])$", lists, re.M) for indent in (2, 6))
 
     def create(prefix: Path) -> None:
         if client := next(filter(None, map(shutil.which, ["micromamba", "mamba", "conda"])), None):
@@ -100,8 +103,10 @@ def conda_environment(extra: str) -> Path:
             quietly(
                 sys.executable, "-c", INSTALL_WITH_RATTLER, prefix, *specs, PYTHONPATH=str(pip_folder(["py-rattler"]))
             )
+        if from_pip:
+            quietly(prefix / "bin" / "python", "-m", "pip", "install", *from_pip)
 
-    name = f"{extra or 'runtime'}-{digest(spec.encode() for spec in specs)}"
+    name = f"{extra if len(texts) > 1 else 'runtime'}-{digest(spec.encode() for spec in specs + from_pip)}"
     return cached(name, "installing ROOT and the rest from conda-forge", create)
 
 

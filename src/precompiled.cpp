@@ -2,6 +2,10 @@
 #define LUNDFRAME_INSTANTIATE
 
 #include "lundframe/algorithms/JetReader.h"
+#include "lundframe/algorithms/JetVariation.h"
 #include "lundframe/algorithms/LikelihoodTagger.h"
 #include "lundframe/algorithms/LundDeclusterer.h"
+#include "lundframe/algorithms/LundDensity.h"
+#include "lundframe/algorithms/LundResponse.h"
 #include "lundframe/algorithms/ScoreFilter.h"
+#include "lundframe/algorithms/WeightVariation.h"

@@ -16,6 +16,7 @@ _MODULES = {
     "Filter": "expressions",
     "Jets": "jets",
     "Job": "job",
+    "TruthJets": "jets",
     "load_algorithm": "algorithm",
     "read": "reading",
     "read_metadata": "reading",

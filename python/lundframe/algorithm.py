@@ -46,8 +46,7 @@ class Algorithm(Component):
         return builder.build(name, cls._configured(values))
 
     def build(self, context: Context) -> list[Any]:
-        names = [given if isinstance(given, str) else given.name for given in self.inputs]
-        return [self.step(self.name, self._values, [context.steps.get(name, name) for name in names])]
+        return [self.step(self.name, self._values, [context.steps.get(name, name) for name in self.input_names])]
 
 
 def load_algorithm(header: str | os.PathLike[str], name: str | None = None) -> type[Algorithm]:

@@ -23,6 +23,8 @@ class Context:
     steps: dict[str, Any] = field(default_factory=dict)
     #: For readers whose branches allow several readings: the one that the entries bore out.
     readings: Mapping[str, int] = field(default_factory=dict)
+    #: The components that were left out, since the input has no truth level.
+    skipped: list[str] = field(default_factory=list)
 
 
 class Component:
@@ -61,6 +63,10 @@ class Component:
     def __setattr__(self, key: str, value: Any) -> None:
         self._assign(key, value, typed=False)
 
+    @property
+    def input_names(self) -> list[str]:
+        return [given if isinstance(given, str) else given.name for given in self.inputs]
+
     def set_from_text(self, key: str, text: str) -> None:
         self._assign(key, text, typed=True)
 
@@ -81,11 +87,15 @@ class Component:
         return {key: getattr(self, key) for key in self.properties}
 
     def configuration(self, context: Context) -> dict[str, Any]:
-        inputs = [given if isinstance(given, str) else given.name for given in self.inputs]
-        return {"name": self.name, "type": type(self).__name__, "inputs": inputs, "properties": self.settings(context)}
+        return {
+            "name": self.name,
+            "type": type(self).__name__,
+            "inputs": self.input_names,
+            "properties": self.settings(context),
+        }
 
     def build(self, context: Context) -> list[Any]:
-        """The C++ steps, of which the last has this component's name."""
+        """The C++ steps, of which the last has this component's name; none if it has nothing to read."""
         raise NotImplementedError
 
     def apply(self, frame: Any) -> Any:
@@ -103,7 +113,7 @@ class Component:
             with interpreter.translated_errors(str(component)):
                 for step in steps:
                     node = step.book(node)
-                if not steps[-1].is_filter:
+                if not (steps[-1].is_filter or steps[-1].is_variation):
                     node = interpreter.root().RDF.AsRNode(node.Alias(mark, component.name))
         return node
 
@@ -130,10 +140,26 @@ def with_inputs(components: Iterable[Component]) -> list[Component]:
 
 
 def build_steps(chain: Iterable[Component], context: Context) -> list[tuple[Component, list[Any]]]:
-    built = []
+    """Leaves out a component that has nothing to read on this input, and all that depend on it."""
+    built: list[tuple[Component, list[Any]]] = []
     for component in chain:
         with interpreter.translated_errors(str(component)):
-            steps = component.build(context)
+            missing = any(
+                isinstance(given, Component) and given.name not in context.steps for given in component.inputs
+            )
+            if missing or not (steps := component.build(context)):
+                context.skipped.append(component.name)
+                continue
+        if steps[-1].is_variation:
+            _require_unread(component, built)
         context.steps[component.name] = steps[-1]
         built.append((component, steps))
     return built
+
+
+def _require_unread(variation: Component, earlier: list[tuple[Component, list[Any]]]) -> None:
+    """RDataFrame varies a column only for what is booked afterwards."""
+    column = variation.input_names[0]
+    for component, steps in earlier:
+        if column in component.input_names and not steps[-1].is_variation:
+            raise ConfigurationError(f'{variation} must come before {component} in the chain, which reads "{column}"')

@@ -45,7 +45,7 @@ def execute(job: Prepared, folder: str, processes: int) -> Summary:
     job.plan.review(total)
     output.publish(folder, names, job.plan.records() | {formats.JOB_RECORD: provenance.record(job)}, job.output)
     filters = [str(step.name) for step in job.plan.steps if step.is_filter]
-    return Summary(job.output, total, job.plan.meanings(), filters, seconds)
+    return Summary(job.output, total, job.plan.meanings(), filters, job.plan.context.skipped, seconds)
 
 
 def _review_file(job: Prepared, counts: Counts) -> None:

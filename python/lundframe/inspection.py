@@ -35,7 +35,7 @@ def inspect(name: str, tree: str = "") -> str:
     [file] = survey(paths[:1], tree)
     with blamed_on(file.path):
         layout = layouts.recognize(file.columns)
-    findings = [_try(collection, file) for collection in layout.collections if not collection.on_request]
+    findings = [_try(collection, file) for collection in layout.collections if not collection.whole_event]
 
     lines = [
         f"File     {file.path}" + (f" (the first of {len(paths)})" if len(paths) > 1 else ""),
@@ -57,7 +57,7 @@ def inspect(name: str, tree: str = "") -> str:
             f"Collection {collection.name}" + (f" ({', '.join(tags)})" if tags else ""),
             *(f"  {line}" for line in finding.lines),
         ]
-    if whole := [collection.name for collection in layout.collections if collection.on_request]:
+    if whole := [collection.name for collection in layout.collections if collection.whole_event]:
         lines += ["", f"All particles of an entry, for JetFinder: collection {', '.join(whole)}"]
 
     usable = sorted((f for f in findings if f.usable), key=lambda finding: finding.collection not in layout.defaults())

@@ -12,6 +12,9 @@ from lundframe.properties import Property
 
 _Reader = builtin("JetReader")
 _COLLECTION = Property("collection", "str", "Which jets to read; by default the large-radius ones, or the only ones.")
+_WHOLE_EVENT = Property(
+    "whole_event", "bool", "Whether to read all particles of an entry as one jet, for JetFinder.", ("false",)
+)
 
 # Properties that change the numbers without any jet's status showing it.
 SILENT_PROPERTIES = ("unit", "weight", "pdg_id")
@@ -23,14 +26,18 @@ class Jets(Component):
     With `pt` or `px` set, the properties are the whole description. Otherwise they amend the recognised one.
     """
 
-    properties: ClassVar[dict[str, Property]] = {"collection": _COLLECTION, **_Reader.properties}
+    properties: ClassVar[dict[str, Property]] = {
+        "collection": _COLLECTION,
+        "whole_event": _WHOLE_EVENT,
+        **_Reader.properties,
+    }
     description = _Reader.description
 
     def __init__(self, name: str, /, **values: Any) -> None:
         super().__init__(name, **values)
 
     def _validate(self, key: str, value: Any) -> None:
-        if key != "collection":
+        if key in _Reader.properties:
             _Reader.check(key, value)
 
     @property
@@ -39,13 +46,22 @@ class Jets(Component):
 
     def source(self, columns: frozenset[str]) -> layouts.Collection:
         """The collection to read, with this reader's own properties in every reading of it."""
-        own = {key: value for key, value in self._values.items() if key != "collection"}
+        own = {key: value for key, value in self._values.items() if key in _Reader.properties}
         if self.is_described:
             if self.collection:
                 raise ConfigurationError(f"{self}: collection picks from a recognised layout, but pt or px is set")
             return layouts.Collection(self.name, [own])
         with blamed_on(self):
-            return layouts.recognize(columns).choose(self.collection, f"{self.name}.collection").amended(own)
+            layout = layouts.recognize(columns)
+            return layout.choose(self.collection, self._candidates(layout, columns), f"{self.name}.collection").amended(
+                own
+            )
+
+    def has_source(self, columns: frozenset[str]) -> bool:
+        return True
+
+    def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
+        return layout.defaults(whole_event=self.whole_event)
 
     def _reading(self, context: Context) -> tuple[layouts.Collection, layouts.Reading]:
         collection = self.source(context.columns)
@@ -68,8 +84,35 @@ class Jets(Component):
         return {"collection": collection.name, **values, **({"finder": collection.finder} if collection.finder else {})}
 
     def build(self, context: Context) -> list[Any]:
+        if not self.has_source(context.columns):
+            return []
         collection, reading = self._reading(context)
         if not collection.finder:
             return [_Reader.step(self.name, reading)]
         event = _Reader.step(f"{self.name}Event", reading)
         return [event, builtin("JetFinder").step(self.name, collection.finder, [event])]
+
+
+class TruthJets(Jets):
+    """Reads the truth-level counterpart of a `Jets`, and has the same properties.
+
+    On an input without a truth level, a job leaves it out, with all that depends on it.
+    """
+
+    _measured: Jets
+
+    def __init__(self, name: str, measured: Jets, /, **values: Any) -> None:
+        super().__init__(name, **values)
+        if not isinstance(measured, Jets):
+            raise ConfigurationError(f"{self}: its input must be a Jets, but is {measured!r}")
+        vars(self).update(_measured=measured)
+
+    def has_source(self, columns: frozenset[str]) -> bool:
+        if self.is_described or self.collection:
+            return True
+        if self._measured.is_described:
+            raise ConfigurationError(f"{self}: {self._measured} describes its own columns, so describe these too")
+        return bool(self._candidates(layouts.recognize(columns), columns))
+
+    def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
+        return [] if self._measured.is_described else layout.truth_of(self._measured.source(columns))

@@ -33,6 +33,8 @@ class Job:
     tree: str = ""
     #: The columns whose product is the event weight. None means the layout's own.
     weight: Sequence[str] | str | None = None
+    #: The columns that tell events apart, which seed replicas and variations. None means the layout's event numbers.
+    event_id: Sequence[str] | str | None = None
     #: Input branches to write too, with wildcards.
     copy: Sequence[str] | str = ()
     #: Branches not to write, with wildcards.
@@ -64,7 +66,15 @@ class Job:
         path = output.checked_path(self.output, [*paths, *(value for value in values if isinstance(value, str))])
         weights = None if self.weight is None else _as_list(self.weight)
         return Request(
-            chain, paths, self.tree, path, weights, _as_list(self.copy), _as_list(self.drop), self.format == "rntuple"
+            chain,
+            paths,
+            self.tree,
+            path,
+            weights,
+            _as_list(self.event_id or ()),
+            _as_list(self.copy),
+            _as_list(self.drop),
+            self.format == "rntuple",
         )
 
     def _checked_chain(self) -> list[Component]:

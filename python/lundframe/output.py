@@ -13,7 +13,9 @@ from lundframe.errors import ConfigurationError, OutputError
 from lundframe.inputs import is_url
 
 
-def checked_path(name: str | os.PathLike[str], protected: Iterable[str] = ()) -> Path:
+def checked_path(
+    name: str | os.PathLike[str], protected: Iterable[str] = (), suffixes: Sequence[str] = (".root",)
+) -> Path:
     """The absolute path of an output that can be written and is none of the `protected` files."""
     if is_url(os.fspath(name)):
         raise ConfigurationError(f"the output {name} is a URL, but must be a local file; copy it there afterwards")
@@ -23,8 +25,18 @@ def checked_path(name: str | os.PathLike[str], protected: Iterable[str] = ()) ->
             raise ConfigurationError(f"the output {name} is also an input, and would be overwritten")
         if not path.is_file():
             raise ConfigurationError(f"the output {name} exists, and is not a plain file")
-    if Path(name).suffix != ".root":
-        raise ConfigurationError(f"the output {name} must end in .root")
+    if Path(name).suffix not in suffixes:
+        raise ConfigurationError(f"the output {name} must end in {' or '.join(suffixes)}")
+    return _in_writable_folder(path)
+
+
+def checked_new_folder(name: str) -> Path:
+    if (path := Path(name).expanduser().resolve()).exists():
+        raise ConfigurationError(f"{name} exists already; remove it, or choose another name")
+    return _in_writable_folder(path)
+
+
+def _in_writable_folder(path: Path) -> Path:
     if not os.access(path.parent, os.W_OK | os.X_OK):
         raise OutputError(f"the output's folder {path.parent} does not exist or cannot be written to")
     return path
@@ -40,6 +52,25 @@ def scratch_beside(path: Path) -> Iterator[str]:
             yield folder
     except (OSError, OutputError) as error:
         raise OutputError(f"the output {path} cannot be written: {error}") from None
+
+
+@contextmanager
+def completed(path: Path) -> Iterator[Path]:
+    """Where to write a file or folder that takes the name `path` once the block has succeeded."""
+    with scratch_beside(path) as folder:
+        yield (partial := Path(folder, "partial"))
+        os.replace(partial, path)
+
+
+@contextmanager
+def working_in(folder: Path) -> Iterator[None]:
+    """For giving ROOT a file's bare name, so that it reads no options into that of the folder."""
+    earlier = os.getcwd()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        os.chdir(earlier)
 
 
 def write_failure(folder: str, name: str) -> OutputError | None:

@@ -46,6 +46,7 @@ class Content:
     """What is written beside the algorithms' branches, and how."""
 
     weights: Sequence[str] = ()
+    identity: Sequence[str] = ()
     copy: Sequence[str] = ()
     drop: Sequence[str] = ()
     rntuple: bool = False
@@ -126,7 +127,7 @@ class Plan:
             with interpreter.translated_errors(str(piece.input), otherwise=InputError):
                 loop = cpp.EventLoop(path, piece.input.tree, piece.begin, piece.end)
             with interpreter.translated_errors():
-                loop.start(piece.input.id, interpreter.strings(self.content.weights))
+                loop.start(piece.input.id, *map(interpreter.strings, (self.content.weights, self.content.identity)))
             written = list(INPUT_BRANCHES)
             for branch, column in self.copied.items():
                 with interpreter.translated_errors(f'the copy of "{column}"'):

@@ -25,6 +25,7 @@ class Request:
     tree: str
     output: Path
     weights: Sequence[str] | None
+    identity: Sequence[str]
     copy: Sequence[str]
     drop: Sequence[str]
     rntuple: bool
@@ -66,9 +67,20 @@ def prepare(request: Request) -> Prepared:
     readers = [component for component in request.chain if isinstance(component, Jets)]
     layout = _common_layout(readers, first, unlike_it)
     weights = layout.weights if request.weights is None else request.weights
-    content = Content(weights, [*layout.identifiers, *layout.weights, *request.copy], request.drop, request.rntuple)
+    # An event's number alone, without that of its run, starts again in each file.
+    numbers = layout.identifiers if len(layout.identifiers) > 1 else ("Input_file", "Input_entry")
+    content = Content(
+        weights,
+        request.identity or numbers,
+        [*layout.identifiers, *layout.weights, *request.copy],
+        request.drop,
+        request.rntuple,
+    )
     plan = Plan(
-        request.chain, first.columns, {reader.name: best_reading(reader, filled) for reader in readers}, content
+        request.chain,
+        first.columns,
+        {reader.name: best_reading(reader, filled) for reader in readers if reader.has_source(first.columns)},
+        content,
     )
     prepared = Prepared(files, plan, request.output, plan.check(first))
     for file in unlike_it:
@@ -95,7 +107,7 @@ def _common_layout(readers: Sequence[Jets], first: Input, others: Sequence[Input
 def _layout_as_read(readers: Sequence[Jets], file: Input) -> layouts.Layout:
     """The file's layout, with only the collections that the chain reads."""
     with blamed_on(file):
-        collections = [reader.source(file.columns) for reader in readers]
+        collections = [reader.source(file.columns) for reader in readers if reader.has_source(file.columns)]
     try:
         layout = layouts.recognize(file.columns)
     except ConfigurationError:

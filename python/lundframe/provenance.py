@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import platform
 
 from lundframe import __version__, formats, interpreter
@@ -27,10 +26,10 @@ def record(job: Prepared) -> str:
         "versions": versions | interpreter.loaded_versions(),
         "inputs": [{"path": f.path, "tree": f.tree, "entries": f.entries, "id": f.id} for f in job.files],
         "weight": list(plan.content.weights),
+        "event_id": list(plan.content.identity),
         "copy": list(plan.copied.values()),
         "drop": list(plan.content.drop),
         "format": "rntuple" if plan.content.rntuple else "ttree",
         "chain": chain,
     }
-    # JSON has no infinity, so that is written as text.
-    return json.dumps(json.loads(json.dumps(values), parse_constant=lambda word: str(float(word))))
+    return formats.to_json(values)

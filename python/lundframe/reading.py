@@ -28,7 +28,7 @@ class Metadata:
 
 
 def read_metadata(path: str | os.PathLike[str]) -> Metadata:
-    with _opened(path) as (file, jobs):
+    with opened(path) as (file, jobs):
         counts = file[formats.COUNTS]
         return Metadata(jobs, dict(zip(counts.axis().labels(), counts.values().tolist(), strict=False)))
 
@@ -38,7 +38,7 @@ def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_sto
 
     A table with a `jetIdx` gets a list for each jet: `events.Lund.kt[entry, jet, emission]`.
     """
-    with _opened(path) as (file, jobs):
+    with opened(path) as (file, jobs):
         if formats.TREE not in file:
             raise InputError(f"{path} has no tree {formats.TREE}: its job dropped every branch")
         arrays = file[formats.TREE].arrays(entry_start=entry_start, entry_stop=entry_stop)
@@ -59,20 +59,30 @@ def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_sto
 
 
 @contextmanager
-def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[dict[str, Any]]]]:
+def opened_root(path: str | os.PathLike[str]) -> Iterator[Any]:
     try:
         with uproot.open(os.fspath(path) if is_url(os.fspath(path)) else Path(path)) as file:
-            if formats.JOB_RECORD not in file:
-                raise InputError(f"{path} is not an output of lundframe: it has no {formats.JOB_RECORD}")
-            jobs = [json.loads(text) for text in file[formats.JOB_RECORD]["text"].array().tolist()]
-            if (version := max(job["format_version"] for job in jobs)) > formats.FORMAT_VERSION:
-                raise InputError(
-                    f"{path} has format version {version}, "
-                    f"but this lundframe reads up to {formats.FORMAT_VERSION}: upgrade lundframe"
-                )
-            yield file, jobs
+            yield file
     except (OSError, ValueError, uproot.DeserializationError) as error:
         raise InputError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
+
+
+@contextmanager
+def opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[dict[str, Any]]]]:
+    """A job's output, and the record of each job in it."""
+    with opened_root(path) as file:
+        if formats.JOB_RECORD not in file:
+            raise InputError(f"{path} is not an output of lundframe: it has no {formats.JOB_RECORD}")
+        jobs = [json.loads(text) for text in file[formats.JOB_RECORD]["text"].array().tolist()]
+        require_readable_version(max(job["format_version"] for job in jobs), path)
+        yield file, jobs
+
+
+def require_readable_version(version: int, path: str | os.PathLike[str]) -> None:
+    if version > formats.FORMAT_VERSION:
+        raise InputError(
+            f"{path} has format version {version}, but this lundframe reads up to {formats.FORMAT_VERSION}: upgrade it"
+        )
 
 
 def _zipped(fields: dict[str, ak.Array]) -> ak.Array:
@@ -90,9 +100,9 @@ def _jet_table(table: str, chain: dict[str, Any], tables: dict[str, ak.Array]) -
         table = inputs[0]
         if table not in chain:
             break
-        if table in tables and "jetIdx" not in tables[table].fields:
+        if table in tables and tables[table].ndim == 2 and "jetIdx" not in tables[table].fields:
             return table
-        if chain[table]["type"] in ("JetSelection", "JetFinder"):
+        if chain[table]["type"] in ("JetSelection", "JetFinder", "ConeConstituents"):
             break  # the tables before it have other rows
     return ""
 

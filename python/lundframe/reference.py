@@ -13,6 +13,7 @@ from lundframe.errors import ConfigurationError, suggestion
 
 _PYTHON_COMPONENTS = {
     "Jets": "Reads jets in the layout that the input's branches show, or in the one that its properties describe.",
+    "TruthJets": "Reads the truth-level counterpart of a Jets, where the input has one.",
     "Define": "A column from a C++ expression.",
     "Filter": "Keeps the entries for which a C++ expression is true.",
 }
@@ -41,6 +42,8 @@ def describe(name: str) -> str:
         (p.name, _type(p), repr(p.default), p.doc + (p.allowed and f" Must be {p.allowed}."))
         for p in component.properties.values()
     ]
+    if name == "TruthJets":
+        return "\n\n".join(parts)
     if not hasattr(component, "description"):
         return "\n\n".join([*parts, _table(("Property", "Type", "Default", "Meaning"), properties)])
     description = component.description

@@ -15,6 +15,8 @@ class Summary:
     #: The words that go with the algorithms' counts, by the same names.
     meanings: Mapping[str, str]
     filters: Sequence[str]
+    #: The components that had nothing to read.
+    skipped: Sequence[str]
     #: The time from the first entry to the last.
     loop_seconds: float
 
@@ -30,6 +32,8 @@ class Summary:
         for name, meaning in self.meanings.items():
             if self.counts[name] or name.endswith(".jets"):
                 lines.append(f"{name.partition('.')[0]:{width}} {self.counts[name]:12,.0f} {meaning}")
+        if self.skipped:
+            lines.append(f"The input has no truth level, so these were left out: {', '.join(self.skipped)}.")
         kept = self.counts["Output.entries"]
         return "\n".join(
             [*lines, "", f"Wrote {kept:,.0f} entries to {self.output}; the loop took {self.loop_seconds:.2f} s."]

@@ -80,13 +80,14 @@ Links link(const ReaderConfig& config, Span<const ParticleTable> tables, const J
   return links;
 }
 
-void checkClosure(Jet& jet, const ReaderConfig& config, const JetColumns& stored, double unit) {
+void compareWithStored(Jet& jet, const ReaderConfig& config, const JetColumns& stored, double unit) {
   const auto value = [&](const InputColumn* column) {
     return column && jet.index < column->values.size() ? column->values[jet.index] : 0;
   };
   const double calibrated = stored.pt ? value(stored.pt) : std::hypot(value(stored.px), value(stored.py));
   const double raw = calibrated * (1 - value(stored.raw_factor)) * unit, pt = jet.pt();
   jet.stored_pt = raw > 0 && raw < unlimited ? raw : 0;
+  if (config.calibrated && jet.stored_pt > 0 && pt > 0) jet.axis = jet.momentum * (calibrated * unit / pt);
   if (pt > config.pt_limit) jet.closure = Closure::above_limit;
   else if (jet.size > 0 && jet.stored_pt > 0 && std::abs(pt / jet.stored_pt - 1) > config.closure_tolerance)
     jet.closure = pt > jet.stored_pt ? Closure::high : Closure::low;
@@ -171,7 +172,7 @@ Jets JetReader::operator()(const InputColumn& last) const {
   const JetColumns stored = bindings_->bind(&last, tables);
   const Span<const ParticleTable> particles(tables.data(), static_cast<int>(tables.size()));
   Jets jets = collectJets(particles, link(bindings_->config, particles, stored));
-  for (Jet& jet : jets.jets) checkClosure(jet, bindings_->config, stored, tables[0].unit);
+  for (Jet& jet : jets.jets) compareWithStored(jet, bindings_->config, stored, tables[0].unit);
   return jets;
 }
 

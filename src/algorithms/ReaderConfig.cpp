@@ -23,6 +23,7 @@ void ReaderConfig::checkConsistency() const {
   const int indexed = !jet_index.empty() + !counts.empty() + !begin.empty();
   require(indexed + !references.empty() + padded + (cone_radius > 0) <= 1,
           "only one of jet_index, counts, begin, references, padded and cone_radius can be set");
+  require(!calibrated || !jet_pt.empty() || !jet_px.empty(), "calibrated needs jet_pt");
   require(begin.empty() == end.empty(), "begin and end go together");
   require(jet_px.empty() == jet_py.empty(), "jet_px and jet_py go together");
   require(particle_index.empty() || indexed, "particle_index needs jet_index, counts, or begin and end");

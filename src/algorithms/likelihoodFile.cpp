@@ -25,9 +25,7 @@ std::string header(const LikelihoodSettings& settings, const std::string& chain)
 
 LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
   constexpr double maxCells = 2e7, finestStep = 1e-3;
-  const auto& edges = settings.pt_edges;
-  if (edges.size() < 2 || std::adjacent_find(edges.begin(), edges.end(), std::greater_equal()) != edges.end())
-    throw ConfigurationError("pt_edges must be two or more rising numbers");
+  requireRising("pt_edges", settings.pt_edges);
   const double step = std::min({settings.mass_step, settings.z_step, settings.plane_step, settings.angle_step});
   if (!(step >= finestStep && settings.z_cut >= 1e-6) || LikelihoodBinning(settings).size() > maxCells)
     throw ConfigurationError("the bins are too fine: the tables may have " + toText(maxCells) + " cells");

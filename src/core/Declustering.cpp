@@ -46,7 +46,7 @@ Declustering decluster(const Jets& jets, const DeclusteringRules& rules) {
 
   int subjets = 0;
   for (const Jet& input : jets) {
-    DeclusteredJet jet{input.pt(), input.status, subjets, 0, emissions(), 0, 0};
+    DeclusteredJet jet{input.pt(), input.axis, input.status, subjets, 0, emissions(), 0, 0};
     jet.subjets = cluster(jets.constituents(input), rules.algorithm, result.subjets.data() + subjets);
     subjets += jet.subjets;
 

@@ -13,4 +13,12 @@ void Jets::closeJet(const Jet& origin) {
   jets.push_back(jet);
 }
 
+void Jets::closeNewJet(JetStatus status) {
+  Jet jet{};
+  jet.index = size();
+  jet.status = status;
+  closeJet(jet);
+  jets.back().axis = jets.back().momentum;
+}
+
 } // namespace lundframe

@@ -1,6 +1,7 @@
 #include "lundframe/core/Links.h"
 
 #include <numeric>
+#include <utility>
 
 namespace lundframe {
 namespace {
@@ -23,29 +24,37 @@ void appendRange(Links& links, long long begin, long long end, int particles) {
   closeLinks(links);
 }
 
+/// Reads those of `rows` that lie in one of several tables, and returns their number.
+int readShare(const ParticleTable& table, int offset, Span<const int> rows, Particle* output) {
+  Buffer<int> own(rows.size() + 1), positions(rows.size() + 1);
+  int count = 0;
+  for (int i = 0; i < rows.size(); ++i) {
+    own[count] = std::max(rows[i], 0) - offset, positions[count] = i;
+    count += (rows[i] >= offset) & (own[count] < table.size());
+  }
+  if (count == 0 || !table.isRectangular()) return 0;
+  Buffer<Particle> particles(count);
+  table.read({own.data(), count}, particles.data());
+  for (int i = 0; i < count; ++i) (output[positions[i]] = particles[i]).index += offset;
+  return count;
+}
+
 /// Appends the particles at `rows`, or returns false if one of them does not exist.
 bool appendParticles(Span<const ParticleTable> tables, Span<const int> rows, Buffer<Particle>& particles) {
   particles.resize(particles.size() + rows.size());
   Particle* const output = particles.data() + particles.size() - rows.size();
-  std::vector<int> localRows;
-  for (int done = 0; done < rows.size();) {
-    int table = 0, offset = 0;
-    while (table < tables.size() && rows[done] >= offset + tables[table].size()) offset += tables[table++].size();
-    if (rows[done] < 0 || table == tables.size() || !tables[table].isRectangular()) return false;
-
-    const int end = offset + tables[table].size();
-    const int* runEnd = std::find_if(&rows[done], rows.end(), [=](int row) { return row < offset || row >= end; });
-    Span<const int> run(&rows[done], static_cast<int>(runEnd - &rows[done]));
-    if (offset > 0) {
-      localRows.assign(run.begin(), run.end());
-      for (int& row : localRows) row -= offset;
-      run = {localRows.data(), run.size()};
-    }
-    tables[table].read(run, output + done);
-    for (int i = 0; offset > 0 && i < run.size(); ++i) output[done + i].index += offset;
-    done += run.size();
+  if (rows.empty()) return true;
+  if (tables.size() == 1) {
+    unsigned highest = 0; // a negative row is a large one
+    for (const int row : rows) highest = std::max<unsigned>(highest, row);
+    if (highest >= static_cast<unsigned>(tables[0].size()) || !tables[0].isRectangular()) return false;
+    tables[0].read(rows, output);
+    return true;
   }
-  return true;
+  int offset = 0, found = 0;
+  for (const ParticleTable& table : tables)
+    found += readShare(table, std::exchange(offset, offset + table.size()), rows, output);
+  return found == rows.size();
 }
 
 /// Sums and squares of usable momenta stay far from overflow, in the output's floats too.
@@ -101,7 +110,7 @@ Links Links::fromJetIndices(const std::vector<int>& jetOfRow, int jets) {
       if (jet < maxJetsInEntry) jets = std::max(jets, jet + 1);
   }
   Links links;
-  links.ends.resize(jets);
+  links.ends.assign(jets, 0);
   for (const int jet : jetOfRow) {
     if (jet >= jets) ++links.stray;
     else if (jet >= 0) ++links.ends[jet];
@@ -140,13 +149,9 @@ Links Links::fromCones(const Column& eta, const Column& phi, double radius, Span
       appendRange(links, 0, nowhere, 0);
       continue;
     }
-    const double axisEta = eta[jet], axisPhi = std::remainder(phi[jet], 2 * pi);
-    for (const Particle& particle : particles) {
-      // A particle whose direction is unknown may be in any cone, and so marks every jet.
-      const double dPhi = deltaPhi(particle.phi, axisPhi);
-      if (particle.pt == 0 || std::abs(dPhi) >= radius) continue;
-      if (!(std::hypot(particle.eta() - axisEta, dPhi) >= radius)) links.rows.push_back(particle.index);
-    }
+    const Cone cone{eta[jet], std::remainder(phi[jet], 2 * pi), radius};
+    for (const Particle& particle : particles)
+      if (particle.pt != 0 && cone.holds(particle)) links.rows.push_back(particle.index);
     closeLinks(links);
   }
   return links;
@@ -157,18 +162,33 @@ void Links::followIndices(const std::vector<int>& indices) {
 }
 
 void Links::followUniqueIds(Span<const ParticleTable> tables) {
-  std::vector<std::pair<int, int>> rowOfId;
+  // An entry's ids are nearly consecutive, so their low bits make a hash table with few collisions. No object has id 0.
+  struct Slot {
+    int id, row;
+  };
+  Buffer<int> all;
+  Buffer<double> ids;
+  std::size_t size = 64;
+  for (const ParticleTable& table : tables) size += 2 * table.unique_id.size();
+  Buffer<Slot> slots(std::size_t{2} << std::ilogb(size), Slot{0, nowhere});
+  const auto slotOf = [&](int id) -> Slot& {
+    for (std::size_t place = id;; ++place)
+      if (Slot& slot = slots[place & (slots.size() - 1)]; slot.id == id || slot.id == 0) return slot;
+  };
+
   int offset = 0;
   for (const ParticleTable& table : tables) {
-    for (int row = 0; row < table.unique_id.size(); ++row)
-      rowOfId.emplace_back(static_cast<int>(static_cast<long long>(table.unique_id[row]) & uniqueIdMask), offset + row);
+    all.resize(table.unique_id.size()), ids.resize(all.size());
+    std::iota(all.begin(), all.end(), 0);
+    table.unique_id.gather(all.data(), table.unique_id.size(), ids.data());
+    for (const int row : all) {
+      const int id =
+          ids[row] >= 0 && ids[row] < 0x1p32 ? static_cast<int>(static_cast<unsigned>(ids[row]) & uniqueIdMask) : 0;
+      if (Slot& slot = slotOf(id); id != 0 && slot.id == 0) slot = {id, offset + row};
+    }
     offset += table.size();
   }
-  std::sort(rowOfId.begin(), rowOfId.end());
-  for (int& row : rows) {
-    const auto found = std::lower_bound(rowOfId.begin(), rowOfId.end(), std::pair(row, 0));
-    row = row > 0 && found != rowOfId.end() && found->first == row ? found->second : nowhere;
-  }
+  for (int& row : rows) row = slotOf(row).row;
 }
 
 Jets collectJets(Span<const ParticleTable> tables, const Links& links) {
@@ -179,13 +199,12 @@ Jets collectJets(Span<const ParticleTable> tables, const Links& links) {
   int begin = 0;
   for (const int end : links.ends) {
     const std::size_t first = jets.particles.size();
-    Jet jet{};
-    jet.index = jets.size();
-    if (!appendParticles(tables, {links.rows.data() + begin, end - begin}, jets.particles))
-      jet.status = JetStatus::broken_link;
-    else if (!dropEmptyParticles(jets, first)) jet.status = JetStatus::not_finite;
-    if (jet.status != JetStatus::good) jets.particles.resize(first);
-    jets.closeJet(jet);
+    const bool linked = appendParticles(tables, {links.rows.data() + begin, end - begin}, jets.particles);
+    const JetStatus status = !linked                           ? JetStatus::broken_link
+                             : dropEmptyParticles(jets, first) ? JetStatus::good
+                                                               : JetStatus::not_finite;
+    if (status != JetStatus::good) jets.particles.resize(first);
+    jets.closeNewJet(status);
     begin = end;
   }
   return jets;

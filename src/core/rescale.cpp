@@ -10,8 +10,7 @@ bool isFine(const Particle& particle, bool photonsAreFine) {
 }
 
 void appendScaled(Particle particle, double factor, Buffer<Particle>& particles) {
-  static_cast<Momentum&>(particle) = particle * factor;
-  particle.pt *= factor;
+  particle.scale(factor);
   particles.push_back(particle);
 }
 

@@ -1,6 +1,7 @@
 #include "lundframe/framework/Constraint.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace lundframe {
 
@@ -25,6 +26,11 @@ Constraint oneOf(std::initializer_list<std::string_view> choices) {
   Constraint constraint;
   constraint.choices.assign(choices.begin(), choices.end());
   return constraint;
+}
+
+void requireRising(const std::string& name, const std::vector<double>& edges) {
+  if (edges.size() < 2 || std::adjacent_find(edges.begin(), edges.end(), std::greater_equal()) != edges.end())
+    throw ConfigurationError(name + " must be two or more rising numbers");
 }
 
 } // namespace lundframe

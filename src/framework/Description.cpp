@@ -60,11 +60,6 @@ void Description::addCounter(std::string_view name, std::string_view doc, const 
   counters.push_back({std::string(name), std::string(doc), getter});
 }
 
-void Description::addHistogram(std::string_view name, const Accessor& size, const Accessor& bins,
-                               const Accessor& weights, decltype(Output::book) book) {
-  histograms.push_back({std::string(name), size, {"Bins", "", "", bins, book}, {"Weights", "", "", weights, book}});
-}
-
 void Description::addRecord(std::string_view name, const Accessor& text) {
   records.push_back({std::string(name), text});
 }

@@ -1,10 +1,12 @@
 #include "lundframe/framework/EventLoop.h"
 
+#include "lundframe/framework/BookedSums.h"
 #include "lundframe/framework/columns.h"
 #include "lundframe/framework/outputFile.h"
 
 #include <ROOT/RError.hxx>
-#include <TH1D.h>
+
+#include <set>
 
 namespace lundframe {
 
@@ -26,7 +28,10 @@ std::string firstLine(const std::string& text) { return text.substr(0, text.find
 struct EventLoop::Results {
   RNode node;
   Counts counts{};
-  std::vector<ROOT::RDF::RResultPtr<TH1D>> histograms{};
+  std::vector<BookedSums> sums{};
+  std::set<std::string> sumNames{};
+  /// Counting is off the main path, where a variation would repeat it.
+  std::vector<ROOT::RDF::RResultPtr<ULong64_t>> counting{};
 };
 
 EventLoop::EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end)
@@ -37,16 +42,19 @@ EventLoop::EventLoop(const std::string& path, const std::string& dataset, long l
 
 EventLoop::~EventLoop() = default;
 
-void EventLoop::start(long long fileId, const std::vector<std::string>& weights) {
+void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
+                      const std::vector<std::string>& identity) {
   using Number = std::function<long long()>;
   RNode& node = results_->node;
   node = node.Define("Input_file", Number([fileId] { return fileId; })).Define("Input_entry", Number([this] {
                                                                                  return begin_ + *progress_ - 1;
                                                                                }));
   onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights); });
-  watch([this](double) {
-    RootErrors::check();
+  onBehalfOf("the event's identity", [&] { defineSeed(node, "Input_seed", identity); });
+  node = watched([this](double weight) {
     ++*progress_;
+    RootErrors::check();
+    if (!std::isfinite(weight)) throw ReadError("the event weight is " + toText(weight));
   });
   countEntries("Input");
 }
@@ -54,9 +62,13 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights)
 void EventLoop::copy(const std::string& name, const std::string& column) { defineCopy(results_->node, name, column); }
 
 void EventLoop::add(const Step& step) {
-  results_->node = step.count(step.book(results_->node), results_->counts);
+  results_->node = step.book(results_->node);
+  results_->counting.push_back(step.count(results_->node, results_->counts));
   if (step.is_filter) countEntries(step.name);
-  for (const auto& histogram : step.bookHistograms(results_->node)) results_->histograms.push_back(histogram);
+  if (!step.described() || !step.described()->type.fill) return;
+  for (const std::string& name : results_->sums.emplace_back(step, results_->node).names())
+    if (!results_->sumNames.insert(name).second)
+      throw ConfigurationError("an earlier algorithm also writes \"" + name + "\"; give one of them a folder");
 }
 
 std::string EventLoop::typeOf(const std::string& column) { return columnType(results_->node, column); }
@@ -67,7 +79,7 @@ void EventLoop::run(const std::string& path, const std::vector<std::string>& col
   countEntries("Output");
   const RootErrors errors;
   try {
-    if (columns.empty()) results_->node.Count().GetValue();
+    if (columns.empty()) results_->counting.front().GetValue();
     else results_->node.Snapshot("lund", path, columns, snapshotOptions(rntuple));
   } catch (const std::length_error& error) {
     throw ReadError(error.what());
@@ -82,9 +94,8 @@ void EventLoop::run(const std::string& path, const std::vector<std::string>& col
     throw ReadError("only " + std::to_string(*progress_) + " of " + std::to_string(end_ - begin_) +
                     " entries can be read");
 
-  std::vector<const TH1*> histograms;
-  for (auto& histogram : results_->histograms) histograms.push_back(histogram.GetPtr());
-  writeSums(path, results_->counts, histograms);
+  writeCounts(path, results_->counts);
+  for (BookedSums& sums : results_->sums) sums.write(path);
 }
 
 std::vector<std::string> EventLoop::countNames() const {
@@ -95,20 +106,21 @@ std::vector<std::string> EventLoop::countNames() const {
 
 double EventLoop::count(const std::string& name) const { return results_->counts.at(name); }
 
-void EventLoop::watch(std::function<void(double)> observer) {
+RNode EventLoop::watched(std::function<void(double)> observer) {
   const auto pass = [observer](double weight) {
     observer(weight);
     return true;
   };
-  results_->node = results_->node.Filter(pass, {"Input_weight"});
+  return results_->node.Filter(pass, {"Input_weight"});
 }
 
 void EventLoop::countEntries(const std::string& name) {
   Counts& counts = results_->counts;
-  watch([&entries = counts[name + ".entries"], &sum = counts[name + ".weights"],
-         &squares = counts[name + ".squared_weights"]](double weight) {
+  const auto add = [&entries = counts[name + ".entries"], &sum = counts[name + ".weights"],
+                    &squares = counts[name + ".squared_weights"]](double weight) {
     entries += 1, sum += weight, squares += weight * weight;
-  });
+  };
+  results_->counting.push_back(watched(add).Count());
 }
 
 } // namespace lundframe

@@ -3,7 +3,6 @@
 #include "lundframe/framework/columns.h"
 
 #include <TClassEdit.h>
-#include <TH1D.h>
 
 namespace lundframe {
 namespace {
@@ -11,6 +10,8 @@ namespace {
 /// The column that feeds a parameter of the call operator.
 std::string columnFor(const Description::Parameter& wanted, const Input& input) {
   const Step* const step = input.step;
+  if (step && (step->is_filter || step->is_variation))
+    throw ConfigurationError("its input \"" + step->name + "\" is a filter or a variation, which has no result");
   if (!step || !step->described() || step->described()->result_type == wanted.type) return input.column;
   const std::string branch = step->name + "_" + wanted.name;
   if (std::count(step->branches.begin(), step->branches.end(), branch) > 0) return branch;
@@ -43,9 +44,11 @@ RNode filterByExpression(RNode node, const std::string& name, const std::string&
 Input::Input(const Step& earlier) : column(earlier.name), step(&earlier) {}
 
 Step::Step(std::string stepName, const Description& configured, const std::vector<Input>& inputs)
-    : name(std::move(stepName)), is_filter(configured.result_type == "bool"),
+    : name(std::move(stepName)), is_filter(configured.result_type == "bool"), is_variation(configured.type.varies),
       owner_(configured.algorithm + " \"" + name + '"'), description_(std::make_shared<Description>(configured)) {
   if (!inputs.empty() && inputs.front().step) lineage = inputs.front().step->lineage;
+  for (const Input& input : inputs)
+    if (input.step && !input.step->lineage.has_secondary_planes) lineage.has_secondary_planes = false;
   onBehalfOf(owner_, [&] {
     description_->validate();
     if (inputs.size() != description_->inputs.size())
@@ -73,7 +76,7 @@ RNode Step::book(RNode node) const {
     return is_filter ? filterByExpression(node, name, expression_) : RNode(node.Define(name, expression_));
   onBehalfOf(owner_, [&] {
     std::vector<std::string> taken = branches;
-    if (!is_filter) taken.push_back(name);
+    if (!is_filter && !is_variation) taken.push_back(name);
     for (const std::string& column : taken)
       if (node.HasColumn(column))
         throw ConfigurationError("there is already a column \"" + column + "\"; choose another name");
@@ -83,6 +86,8 @@ RNode Step::book(RNode node) const {
     if (type.columns) columns = {defineList(node, name, type.columns(algorithm_.get()))};
     for (std::size_t i = 0; i < columns_.size(); ++i)
       columns.push_back(fitted(node, columns_[i], description_->inputs[i].type, name + "__input" + std::to_string(i)));
+    if (is_variation && columns[0] != columns_[0])
+      throw ConfigurationError("the column to vary must itself be a double");
     type.bookCall(node, name, algorithm_, type.call, columns);
   });
   for (const Output& output : description_->outputs)
@@ -90,28 +95,13 @@ RNode Step::book(RNode node) const {
   return node;
 }
 
-RNode Step::count(RNode node, Counts& counts) const {
-  if (!description_ || !description_->bookCounters) return node;
+ROOT::RDF::RResultPtr<ULong64_t> Step::count(RNode node, Counts& counts) const {
+  if (!description_ || !description_->bookCounters) return {};
   std::vector<std::pair<Accessor, double*>> sums;
   for (const auto& counter : description_->counters)
     sums.emplace_back(counter.getter, &counts[name + "." + counter.name]);
   description_->bookCounters(node, sums, name);
-  return node;
-}
-
-std::vector<ROOT::RDF::RResultPtr<TH1D>> Step::bookHistograms(RNode node) const {
-  std::vector<ROOT::RDF::RResultPtr<TH1D>> booked;
-  if (!description_) return booked;
-  for (const auto& histogram : description_->histograms) {
-    const std::string prefix = name + "__" + histogram.name;
-    for (const Output& part : {histogram.bins, histogram.weights})
-      part.book(node, prefix + part.name, part.getter, name);
-    const int size = histogram.size.get<int>(algorithm_.get());
-    booked.push_back(node.Histo1D<ROOT::RVecD, ROOT::RVecD>({histogram.name.c_str(), "", size, -0.5, size - 0.5},
-                                                            prefix + histogram.bins.name,
-                                                            prefix + histogram.weights.name));
-  }
-  return booked;
+  return node.Count();
 }
 
 void Step::review(const std::vector<double>& values) const {

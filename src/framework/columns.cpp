@@ -1,5 +1,6 @@
 #include "lundframe/framework/columns.h"
 
+#include "lundframe/core/random.h"
 #include "lundframe/framework/ConfigurationError.h"
 #include "lundframe/framework/InputColumn.h"
 #include "lundframe/framework/installation.h"
@@ -96,6 +97,17 @@ void defineProduct(RNode& node, const std::string& name, const std::vector<std::
   };
   const std::string list = defineList(node, name, columns);
   node = node.Define(name, product, {list});
+}
+
+void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns) {
+  const auto hash = [](const InputColumn& last) {
+    std::uint64_t key = 0;
+    for (const InputColumn* part = &last; part; part = part->previous)
+      for (int i = 0; i < part->values.size(); ++i) key = keyed::draw(key, keyed::keyOf(part->values[i]));
+    return static_cast<double>(key >> 11);
+  };
+  const std::string list = defineList(node, name, columns);
+  node = node.Define(name, hash, {list});
 }
 
 } // namespace lundframe

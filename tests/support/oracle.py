@@ -86,7 +86,7 @@ def antikt_jets(events, radius, pt_min):
     for particles in events:
         jet = np.array(_cpp().fastjetJets(_rows(particles), len(particles), radius, pt_min))
         found.append([particles[jet == index].tolist() for index in range(int(jet.max()) + 1)])
-    return ak.Array(found)
+    return ak.enforce_type(ak.Array(found), ak.types.ListType(events.type.content))
 
 
 def assert_same_planes(found, expected, fields=VARIABLES, tolerance=1e-6):

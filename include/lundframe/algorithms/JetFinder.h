@@ -47,7 +47,7 @@ public:
     Jets found;
     for (const Jet& part : event) {
       if (part.status == JetStatus::good || part.status == JetStatus::empty) continue;
-      found.closeJet(part);
+      found.closeNewJet(part.status);
       return found;
     }
     std::vector<fastjet::PseudoJet> inputs;
@@ -63,9 +63,7 @@ public:
       for (const fastjet::PseudoJet& jet : fastjet::sorted_by_pt(sequence.inclusive_jets(config_.pt_min))) {
         for (const fastjet::PseudoJet& particle : jet.constituents())
           found.particles.push_back(event.particles[particle.user_index()]);
-        Jet identity{};
-        identity.index = found.size();
-        found.closeJet(identity);
+        found.closeNewJet();
       }
     } catch (const fastjet::Error& error) {
       throw std::runtime_error("FastJet: " + error.message());

@@ -15,8 +15,9 @@ public:
   };
 
   struct Result {
-    ROOT::RVecD bins, weights;
-    int used = 0, skipped = 0;
+    std::vector<int> cells;
+    double weight;
+    int used, skipped;
   };
 
   template <class Schema> static void describe(Schema& s) {
@@ -30,7 +31,6 @@ public:
     s.property("z_step", &Config::z_step, between(1e-3, 10), "Bin width in its ln z.");
     s.property("angle_step", &Config::angle_step, between(1e-3, 10), "Bin width in its ln 1/delta.");
     s.property("plane_step", &Config::plane_step, between(1e-3, 10), "Bin width in the others' ln 1/delta and ln kt.");
-    s.histogram(likelihoodFile::sumsName, &LikelihoodTrainer::bins, &Result::bins, &Result::weights);
     s.record(likelihoodFile::headerName, &LikelihoodTrainer::header);
     s.counter("used", &Result::used, "jets in the tables");
     s.counter("skipped", &Result::skipped, "jets that are empty or outside pt_edges");
@@ -43,16 +43,19 @@ public:
   void connect(const Lineage& lineage) { chain_ = lineage.text(); }
 
   Result operator()(const Declustering& jets, double weight) const {
-    Result result;
-    std::vector<int> cells;
+    Result result{{}, weight, 0, 0};
     for (const DeclusteredJet& jet : jets) {
-      const std::size_t before = cells.size();
-      binning_.appendCells(jet, jets.primaryPlane(jet), cells);
-      ++(cells.size() > before ? result.used : result.skipped);
+      const std::size_t before = result.cells.size();
+      binning_.appendCells(jet, jets.primaryPlane(jet), result.cells);
+      ++(result.cells.size() > before ? result.used : result.skipped);
     }
-    for (const int cell : cells) result.bins.push_back(offset_ + cell);
-    result.weights.resize(cells.size(), weight);
     return result;
+  }
+
+  Sums sums(bool) const { return {{likelihoodFile::sumsName, bins(), 0, SumTable::Storage::with_squares}}; }
+
+  void fill(const Result& result, Sums& sums) const {
+    for (const int cell : result.cells) sums[0].add(offset_ + cell, result.weight);
   }
 
 private:

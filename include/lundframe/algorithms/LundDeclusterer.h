@@ -52,6 +52,8 @@ public:
                                toText(config.delta_max));
   }
 
+  void connect(Lineage& lineage) const { lineage.has_secondary_planes = config_.planes != Planes::primary; }
+
   Result operator()(const Jets& jets) const { return decluster(jets, config_); }
 
 private:

@@ -29,7 +29,7 @@ struct ReaderConfig {
   std::string jet_pt{}, jet_px{}, jet_py{}, jet_raw_factor{}, jet_eta{}, jet_phi{};
   double closure_tolerance = 0.25;
   double pt_limit = 14000;
-  bool write_closure = false;
+  bool calibrated = false, write_closure = false;
 
   template <class Schema> static void describe(Schema& s) {
     using C = ReaderConfig;
@@ -79,6 +79,7 @@ struct ReaderConfig {
                "A job fails if, for most jets, the summed pt is off the stored raw pt by more than this share.");
     s.property("pt_limit", &C::pt_limit, above(0, "GeV"),
                "A job fails if most jets are above this, as MeV read as GeV are.");
+    s.property("calibrated", &C::calibrated, "Whether each jet's axis, which cuts and bins see, is scaled to jet_pt.");
     s.property("write_closure", &C::write_closure, "Whether to write each jet's closure.");
   }
 

@@ -22,7 +22,8 @@ struct Emission {
 
 /// A jet, and where its tree and emissions are in a Declustering.
 struct DeclusteredJet {
-  double pt;
+  double pt; ///< Of its constituents.
+  Momentum axis;
   JetStatus status;
   int first_subjet, subjets;
   int first_emission, primary_emissions, emissions;
@@ -30,7 +31,7 @@ struct DeclusteredJet {
 
 /// The clustering trees of one entry's jets, and the emissions read from them.
 struct Declustering {
-  std::vector<DeclusteredJet> jets;
+  Buffer<DeclusteredJet> jets;
   Buffer<Subjet> subjets;
   Buffer<Emission> emissions; ///< Jet by jet, plane by plane, in the order of declustering.
 

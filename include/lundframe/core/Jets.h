@@ -28,6 +28,7 @@ enum class Closure { plausible, low, high, above_limit };
 
 struct Jet {
   Momentum momentum; ///< The sum of the constituents.
+  Momentum axis;     ///< The jet as it was read or found, whatever has since become of its constituents.
   int first;         ///< The position of its first constituent in `Jets::particles`.
   int size;
   int index; ///< The position among the input's jets.
@@ -40,7 +41,7 @@ struct Jet {
 
 /// All jets of one entry. Every particle has a finite momentum with positive pt and energy.
 struct Jets {
-  std::vector<Jet> jets;
+  Buffer<Jet> jets;
   Buffer<Particle> particles;
   int dropped_particles = 0; ///< Those that the input had with no pt, weight or energy.
   int stray_links = 0;       ///< Links to jets that the input does not hold.
@@ -53,6 +54,9 @@ struct Jets {
 
   /// Makes a jet of the particles appended since the last one. It inherits the identity of `origin`.
   void closeJet(const Jet& origin);
+
+  /// The same for a jet that has no origin, and whose axis is their sum.
+  void closeNewJet(JetStatus status = JetStatus::good);
 };
 
 } // namespace lundframe

@@ -9,7 +9,7 @@ namespace lundframe {
 /// There is one maker for each way in which files store this. A link that leads nowhere is kept as it
 /// is, or as −1, and `collectJets` marks its jet.
 struct Links {
-  std::vector<int> ends; ///< For each jet, where its rows end.
+  Buffer<int> ends; ///< For each jet, where its rows end.
   Buffer<int> rows;
   int stray = 0; ///< Links to jets that do not exist.
 

@@ -35,8 +35,21 @@ struct Kinematics : Momentum {
   double pt;
   double rapidity; ///< ½ ln((E + pz) / (E − pz)), with a negative squared mass counted as 0.
   double phi;      ///< From −π to π.
+
+  void scale(double factor) { px *= factor, py *= factor, pz *= factor, e *= factor, pt *= factor; }
 };
 
 Kinematics kinematicsOf(const Momentum& momentum);
+
+/// A circle in pseudorapidity and azimuth.
+struct Cone {
+  double eta, phi, radius;
+
+  /// A direction that is not finite may be in any cone.
+  bool holds(const Kinematics& particle) const {
+    const double dPhi = deltaPhi(particle.phi, phi);
+    return !(std::abs(dPhi) >= radius || std::hypot(particle.eta() - eta, dPhi) >= radius);
+  }
+};
 
 } // namespace lundframe

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lundframe/core/Sums.h"
 #include "lundframe/framework/Lineage.h"
 #include "lundframe/framework/Property.h"
 #include "lundframe/framework/nodes.h"
@@ -25,11 +26,15 @@ struct AlgorithmType {
   void (*destroy)(void* algorithm);
   void (*call)();
   decltype(&CallNode<bool>::book) bookCall;
+  bool varies;
 
   // These are null where the algorithm has no such member.
   void (*connect)(void* algorithm, Lineage& lineage);
   void (*review)(const void* algorithm, const Counts& counts);
   const std::vector<std::string>& (*columns)(const void* algorithm);
+  Sums (*sums)(const void* algorithm, bool nominal);
+  void (*fill)(const void* algorithm, const void* result, Sums& sums);
+  void (*bookAddress)(RNode& node, const std::string& name, const std::string& result);
 };
 
 /// A column that is derived from an algorithm's result, when something asks for it.
@@ -53,11 +58,6 @@ public:
     std::string name, doc;
     Accessor getter;
   };
-  struct Histogram {
-    std::string name;
-    Accessor size; ///< From the algorithm.
-    Output bins, weights;
-  };
   struct Record {
     std::string name;
     Accessor text; ///< From the algorithm.
@@ -74,7 +74,6 @@ public:
   std::vector<Property> properties;
   std::vector<Output> outputs;
   std::vector<Counter> counters;
-  std::vector<Histogram> histograms;
   std::vector<Record> records;
   decltype(&CountNode<bool>::book) bookCounters = nullptr;
   bool in_history = true;
@@ -96,8 +95,6 @@ public:
   Output& addOutput(std::string_view name, std::string_view doc, const std::type_info& type, const Accessor& getter,
                     decltype(Output::book) book);
   void addCounter(std::string_view name, std::string_view doc, const Accessor& getter);
-  void addHistogram(std::string_view name, const Accessor& size, const Accessor& bins, const Accessor& weights,
-                    decltype(Output::book) book);
   void addRecord(std::string_view name, const Accessor& text);
 
 private:

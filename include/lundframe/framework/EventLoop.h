@@ -13,8 +13,8 @@ public:
   EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end);
   ~EventLoop();
 
-  /// Books the `Input` table and the count of all entries.
-  void start(long long fileId, const std::vector<std::string>& weights);
+  /// Books the `Input` columns and the count of all entries. `identity` is the columns that tell events apart.
+  void start(long long fileId, const std::vector<std::string>& weights, const std::vector<std::string>& identity);
 
   /// Makes an input column available under a name that can be a branch of the output.
   void copy(const std::string& name, const std::string& column);
@@ -34,7 +34,7 @@ public:
 private:
   struct Results;
 
-  void watch(std::function<void(double weight)> observer);
+  RNode watched(std::function<void(double weight)> observer);
   void countEntries(const std::string& name);
 
   InputFile file_;

@@ -13,6 +13,7 @@ struct Lineage {
   /// The algorithms that shaped it, with their properties that differ from the defaults.
   std::vector<std::string> history;
   Identification identification = Identification::kinds;
+  bool has_secondary_planes = true; ///< False if any input is known to lack them.
 
   /// As in `Spra(variant=spra2) > LundDeclusterer()`.
   std::string text() const;

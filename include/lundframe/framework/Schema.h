@@ -40,14 +40,6 @@ public:
     description_.bookCounters = &CountNode<Result>::book;
   }
 
-  /// A histogram at the top of the output file. The algorithm gives its number of bins, which count from 0; the
-  /// result gives an RVecD of the bins that an entry adds to, and one of the weights.
-  template <class Size, class Bins, class Weights>
-  void histogram(std::string_view name, Size size, Bins bins, Weights weights) {
-    description_.addHistogram(name, Accessor::of<Algorithm, int>(size), Accessor::of<Result, ROOT::RVecD>(bins),
-                              Accessor::of<Result, ROOT::RVecD>(weights), &OutputNode<Result, ROOT::RVecD>::book);
-  }
-
   /// A text from the algorithm for the output file, stored so that `hadd` keeps that of every job.
   template <class Getter> void record(std::string_view name, Getter text) {
     description_.addRecord(name, Accessor::of<Algorithm, std::string>(text));

@@ -2,8 +2,6 @@
 
 #include "lundframe/framework/algorithmType.h"
 
-class TH1D;
-
 namespace lundframe {
 
 class Step;
@@ -31,7 +29,7 @@ public:
   ~Step();
 
   std::string name;
-  bool is_filter;
+  bool is_filter, is_variation = false;
   Lineage lineage;
   std::vector<std::string> branches; ///< The columns meant for the output.
 
@@ -41,11 +39,10 @@ public:
   /// Books the result under `name`, and the branches; or the filter.
   RNode book(RNode node) const;
 
-  /// After `book`: books a node that adds to the counts as entries pass, on one thread.
-  RNode count(RNode node, Counts& counts) const;
+  /// After `book`: a branch of the graph that adds to the counts, on one thread. It is empty if there are none.
+  ROOT::RDF::RResultPtr<ULong64_t> count(RNode node, Counts& counts) const;
 
-  /// After `book`: books the histograms that the algorithm fills.
-  std::vector<ROOT::RDF::RResultPtr<TH1D>> bookHistograms(RNode node) const;
+  const Instance& instance() const { return algorithm_; }
 
   /// Throws a ConfigurationError if the counts, in the order of the description's, show results not to be trusted.
   void review(const std::vector<double>& counts) const;

@@ -12,6 +12,10 @@ template <class A, class = void> inline constexpr bool reviews = false;
 template <class A> inline constexpr bool reviews<A, std::void_t<decltype(&A::review)>> = true;
 template <class A, class = void> inline constexpr bool namesItsColumns = false;
 template <class A> inline constexpr bool namesItsColumns<A, std::void_t<decltype(&A::columns)>> = true;
+template <class A, class = void> inline constexpr bool fillsSums = false;
+template <class A> inline constexpr bool fillsSums<A, std::void_t<decltype(&A::fill)>> = true;
+template <class A, class = void> inline constexpr bool isVariation = false;
+template <class A> inline constexpr bool isVariation<A, std::enable_if_t<A::varies>> = true;
 
 template <class A, class... Parameters> AlgorithmType eraseTypes(ROOT::TypeTraits::TypeList<Parameters...>) {
   using Config = typename A::Config;
@@ -36,13 +40,25 @@ template <class A, class... Parameters> AlgorithmType eraseTypes(ROOT::TypeTrait
   type.call = reinterpret_cast<void (*)()>(+[](const void* algorithm, const Parameters&... values) -> Result {
     return (*static_cast<const A*>(algorithm))(values...);
   });
-  type.bookCall = &CallNode<Result, Parameters...>::book;
+  type.varies = isVariation<A>;
+  if constexpr (isVariation<A>) type.bookCall = &VaryNode<Result, Parameters...>::book;
+  else type.bookCall = &CallNode<Result, Parameters...>::book;
   if constexpr (connects<A>)
     type.connect = [](void* algorithm, Lineage& lineage) { static_cast<A*>(algorithm)->connect(lineage); };
   if constexpr (reviews<A>)
     type.review = [](const void* algorithm, const Counts& counts) { static_cast<const A*>(algorithm)->review(counts); };
   if constexpr (namesItsColumns<A>)
     type.columns = [](const void* algorithm) -> auto& { return static_cast<const A*>(algorithm)->columns(); };
+  if constexpr (fillsSums<A>) {
+    type.sums = [](const void* algorithm, bool nominal) { return static_cast<const A*>(algorithm)->sums(nominal); };
+    type.fill = [](const void* algorithm, const void* result, Sums& sums) {
+      static_cast<const A*>(algorithm)->fill(*static_cast<const Result*>(result), sums);
+    };
+    type.bookAddress = [](RNode& node, const std::string& name, const std::string& result) {
+      const auto address = [](const Result& value) { return &value; };
+      OutputNode<Result, const void*>::book(node, name, Accessor::of<Result, const void*>(address), result);
+    };
+  }
   return type;
 }
 

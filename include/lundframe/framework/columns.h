@@ -22,4 +22,7 @@ void defineCopy(RNode& node, const std::string& name, const std::string& column)
 /// Defines a double as the product of numeric columns. Of an array, the first element counts.
 void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns);
 
+/// Defines a double, a whole number below 2^53, as a hash of numeric columns.
+void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns);
+
 } // namespace lundframe

@@ -28,6 +28,12 @@ template <class Result, class... Parameters> struct CallNode {
                    const std::vector<std::string>& columns);
 };
 
+/// Calls an algorithm whose result is a systematic variation of its first input: a Vary node.
+template <class Result, class... Parameters> struct VaryNode {
+  static void book(RNode& node, const std::string& name, const Instance& algorithm, void (*function)(),
+                   const std::vector<std::string>& columns);
+};
+
 /// Derives a column from a result.
 template <class Result, class T> struct OutputNode {
   static void book(RNode& node, const std::string& name, const Accessor& getter, const std::string& result);
@@ -46,6 +52,18 @@ void CallNode<Result, Parameters...>::book(RNode& node, const std::string& name,
   };
   if constexpr (std::is_same_v<Result, bool>) node = node.Filter(call, columns, name);
   else node = node.Define(name, call, columns);
+}
+
+template <class Result, class... Parameters>
+void VaryNode<Result, Parameters...>::book(RNode& node, const std::string& name, const Instance& algorithm,
+                                           void (*function)(), const std::vector<std::string>& columns) {
+  using Function = typename CallNode<Result, Parameters...>::Function;
+  const auto call = [algorithm, typed = reinterpret_cast<Function>(function)](const Parameters&... values) {
+    ROOT::RVec<Result> varied;
+    varied.push_back(typed(algorithm.get(), values...));
+    return varied;
+  };
+  node = node.Vary(columns.front(), call, columns, 1, name);
 }
 
 template <class Result, class T>

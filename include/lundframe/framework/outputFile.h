@@ -5,7 +5,6 @@
 #include <Compression.h>
 
 class TFile;
-class TH1;
 
 /// What an output file holds beside the tree `lund`. All of it adds up under `hadd`. Failures are WriteErrors.
 namespace lundframe {
@@ -14,8 +13,12 @@ namespace lundframe {
 inline constexpr auto outputCompression = ROOT::RCompressionSetting::EAlgorithm::kZSTD;
 inline constexpr int outputCompressionLevel = 1;
 
-/// Adds the histograms to the file, and the counts as one with labelled bins.
-void writeSums(const std::string& path, const Counts& counts, const std::vector<const TH1*>& histograms);
+/// As a histogram with labelled bins.
+void writeCounts(const std::string& path, const Counts& counts);
+
+/// Each table that has columns, under `prefix` and its name, in which a slash makes a folder. A dense one is a TH1D or
+/// TH2D whose bins are centred on 0, 1, 2, ...; a sparse one is a tree of its rows, which `hadd` strings together.
+void writeSums(const std::string& path, const std::string& prefix, const Sums& sums);
 
 /// A text is a tree of one entry, so that a merged file has one entry for each job.
 void writeRecord(const std::string& path, const std::string& name, std::string text);

@@ -71,7 +71,7 @@ def _whole_events(columns: frozenset[str], *, linked: bool) -> Iterator[Collecti
             truth = looks_like_truth(table)
             if not linked:
                 yield Collection("GenAK8" if truth else "AK8", [particles], True, truth, finder=_AK8)
-            yield Collection(table, [particles], truth=truth, on_request=True)
+            yield Collection(table, [particles], truth=truth, whole_event=True)
 
 
 def recognize(columns: frozenset[str]) -> Layout | None:

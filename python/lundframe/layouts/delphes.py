@@ -54,4 +54,6 @@ def recognize(columns: frozenset[str]) -> Layout | None:
             collections.append(Collection(name, readings, looks_large(name), truth))
     if not collections:
         return None
+    if event := _particles(columns, _DETECTOR_SOURCES[0]) or _particles(columns, _DETECTOR_SOURCES[1]):
+        collections.append(Collection("ParticleFlow", [event], whole_event=True))
     return Layout("Delphes", collections, present(columns, "Event.Number"), present(columns, "Event.Weight"))

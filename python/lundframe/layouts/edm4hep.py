@@ -17,7 +17,7 @@ def recognize(columns: frozenset[str]) -> Layout | None:
     if old_ids := existing(columns, prefix, pdg_id="type"):
         tables.insert(0, particles | old_ids)  # which some productions left at 0
 
-    collections = [Collection(_PARTICLES, tables, on_request=True)]
+    collections = [Collection(_PARTICLES, tables, whole_event=True)]
     for name in prefixes(columns, ".particles_begin"):
         indices = present(columns, f"_{name}_particles.index", f"{name}#2.index")
         link = required(columns, f"{name}.", begin="particles_begin", end="particles_end")

@@ -18,8 +18,8 @@ class Collection:
     readings: Sequence[Reading]
     large_radius: bool = False
     truth: bool = False
-    #: Whether it is read only when asked for by name.
-    on_request: bool = False
+    #: Whether it is all particles of an entry, which are read only on request.
+    whole_event: bool = False
     #: JetFinder's properties, where the reading gives a whole event that still has to be clustered.
     finder: Reading = field(default_factory=dict)
 
@@ -41,17 +41,32 @@ class Layout:
     #: The column of the event weight, if the file has one.
     weights: Sequence[str] = ()
 
-    def defaults(self) -> list[Collection]:
+    def defaults(self, *, whole_event: bool = False) -> list[Collection]:
         """The large-radius jets, or else all jets; at detector level where there is one."""
-        found = [c for c in self.collections if not c.on_request]
+        found = [c for c in self.collections if c.whole_event == whole_event]
         found = [c for c in found if not c.truth] or found
         return [c for c in found if c.large_radius] or found
 
-    def choose(self, name: str, setting: str) -> Collection:
-        found = [c for c in self.collections if c.name == name] if name else self.defaults()
+    def truth_of(self, measured: Collection) -> list[Collection]:
+        alike = [
+            c
+            for c in self.collections
+            if (c.large_radius, c.whole_event) == (measured.large_radius, measured.whole_event)
+        ]
+        return [c for c in alike if c.truth and not measured.truth]
+
+    def choose(self, name: str, candidates: Sequence[Collection], setting: str) -> Collection:
+        """The collection of that name, or else the only candidate."""
+        found = [c for c in self.collections if c.name == name] if name else candidates
         if len(found) == 1:
             return found[0]
-        problem = f'no collection "{name}" with constituents' if name else "several collections of jets"
+        problem = (
+            f'no collection "{name}" with constituents'
+            if name
+            else "several collections of jets"
+            if found
+            else "no collection of the kind wanted"
+        )
         choices = ", ".join(c.name for c in found or self.collections)
         raise ConfigurationError(
             f"this {self.name} input has {problem}; choose from {choices} with --set {setting}=NAME"

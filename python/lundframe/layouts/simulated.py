@@ -14,7 +14,7 @@ def recognize(columns: frozenset[str]) -> Layout | None:
             particles |= existing(columns, f"{level}Particle_", charge="charge", pdg_id="pdgId")
             collections += [
                 Collection(f"{level}Jet", [{**particles, **link, "closure_tolerance": 0.01}], True, bool(level)),
-                Collection(f"{level}Particle", [particles], truth=bool(level), on_request=True),
+                Collection(f"{level}Particle", [particles], truth=bool(level), whole_event=True),
             ]
     identifiers = present(columns, "run", "luminosityBlock", "event")
     return Layout("lundframe sample", collections, identifiers, present(columns, "genWeight")) if collections else None

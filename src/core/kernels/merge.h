@@ -2,6 +2,7 @@
 
 template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, double distanceMax) {
   Forest<algorithm> forest{subjets, count, distanceMax};
+  if (count == 2 && distanceMax == HUGE_VAL) return forest.merge(0, 1), forest.size;
   int few[Rounds::capacity];
   Buffer<int> many(count > Rounds::capacity ? count : 0);
   int* const members = many.empty() ? few : many.data();

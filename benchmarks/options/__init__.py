@@ -1,0 +1,1 @@
+"""Option files that the benchmarks time."""

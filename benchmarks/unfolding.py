@@ -1,0 +1,138 @@
+"""Closure and pulls on independent jets above 2 TeV, and what the unfolding inputs cost."""
+
+from __future__ import annotations
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import uproot
+
+from benchmarks.common import HERE, LUNDFRAME, dijets, judged, measure, print_table, repeated, simulated
+from lundframe import Define, Jets, Job, LundDeclusterer, LundDensity, LundResponse, Spra, TruthJets
+from lundframe.measurement import Density, read_density, read_measured, read_response, unfold
+from lundframe.presets import even_edges
+from support import files
+
+_BINS = {"angle_edges": even_edges(0, 3, 6), "edges": even_edges(0, 4, 5), "pt_edges": [2000, 2300, 7000]}
+_EXPERIMENTS = 100
+
+# Each event's weight grows with its hard emissions at truth level.
+_REWEIGHTED = "genWeight * std::pow(1.1, Sum(GenLund_kt > 5) - 3)"
+
+
+def _fill(source: Path, target: Path, *, replicas: int = 0, weight: str = "genWeight") -> Path:
+    jets = Jets("LundJet")
+    lund, truth = (
+        LundDeclusterer("Lund", Spra("Spra", jets, variant="spra2")),
+        LundDeclusterer("GenLund", TruthJets("Gen", jets)),
+    )
+    event = "genWeight" if weight == "genWeight" else Define("w", weight), "Input_seed"
+    chain = [
+        truth,
+        LundDensity("Measured", lund, *event, **_BINS),
+        LundDensity("Truth", truth, *event, **_BINS, folder="true"),
+        LundResponse("Response", lund, truth, *event, **_BINS, replicas=replicas),
+    ]
+    Job(chain=chain, inputs=[source], output=target, drop="*", threads=2).run()
+    return target
+
+
+def _deviation(found: Density, truth: Density) -> str:
+    relative = abs(found.values / truth.values - 1)
+    return f"{np.median(relative):.1%}, {relative.max():.1%}"
+
+
+def _closure(samples: Path, folder: Path) -> None:
+    simulation = read_response(
+        prior := _fill(simulated(samples, "dijet", 310_000, 1), folder / "simulation.root", replicas=100)
+    )
+    independent = simulated(samples, "dijet", 200_000, 11)
+    rows = []
+    for name, weight in (("independent", "genWeight"), ("reweighted", _REWEIGHTED)):
+        path = _fill(independent, folder / f"{name}.root", weight=weight)
+        data, truth = read_measured(path), read_density(f"{path}:true")
+        unfolded = [unfold(data, simulation, iterations).density() for iterations in (4, 16)]
+        compared = [data.density(), read_density(f"{prior}:true"), *unfolded]
+        rows.append(
+            [
+                name,
+                *(_deviation(density, truth) for density in compared),
+                f"{np.median(unfolded[0].errors[0] / truth.values):.1%}",
+            ]
+        )
+    print("Median and largest deviation from the sample's own truth:\n")
+    print_table(["Sample", "Measured", "The prior", "4 iterations", "16 iterations", "Median error at 4"], rows)
+    _pulls(independent, simulation, read_density(f"{prior}:true"), folder)
+
+
+def _pulls(source: Path, simulation: Any, truth: Density, folder: Path) -> None:
+    """Disjoint parts of the independent sample are the experiments, and the simulation's truth is their expectation."""
+    pulls, chi2, sums = [], [], []
+    with uproot.open(source) as file:
+        tree = file["Events"]
+        size = tree.num_entries // _EXPERIMENTS
+        for start in range(0, size * _EXPERIMENTS, size):
+            part = tree.arrays(
+                filter_name=lambda key: not key.startswith("n"), entry_start=start, entry_stop=start + size
+            )
+            files.write_tree(folder / "part.root", {key: part[key] for key in part.fields})
+            result = unfold(read_measured(_fill(folder / "part.root", folder / "experiment.root")), simulation)
+            residual, covariance = result.values - truth.values.ravel(), result.covariance
+            pulls.append(residual / np.sqrt(covariance.diagonal()))
+            chi2.append(residual @ np.linalg.solve(covariance, residual) / len(residual))
+            sums.append(residual.sum() / np.sqrt([covariance.sum(), covariance.trace()]))
+    full, diagonal = np.std(sums, axis=0)
+    print(f"{_EXPERIMENTS} experiments of {size:,} events, in {len(residual)} bins:\n")
+    print_table(
+        [
+            "Pulls: mean",
+            "Width",
+            "χ² a bin, full covariance",
+            "Width for the sum of all bins",
+            "The same without correlations",
+        ],
+        [
+            [
+                f"{np.mean(pulls):.2f}",
+                f"{np.std(pulls):.2f}",
+                f"{np.mean(chi2):.2f} ± {np.std(chi2) / len(chi2) ** 0.5:.2f}",
+                f"{full:.2f}",
+                f"{diagonal:.2f}",
+            ]
+        ],
+    )
+
+
+def _cost(samples: Path, folder: Path) -> None:
+    (folder / "one.root").symlink_to(dijets(samples))
+    path = repeated(folder / "one.root", 20)
+    costs = {
+        job: min(
+            (
+                measure(
+                    *LUNDFRAME, "run", HERE / "options" / f"{job}.py", "--input", path, "--output", folder / "out.root"
+                )
+                for _ in range(3)
+            ),
+            key=lambda cost: cost.seconds,
+        )
+        for job in ("both_levels", "inputs", "inputs_varied")
+    }
+    labels = (
+        "the Lund branches of both levels",
+        "the same, and all inputs: 1,000 bins, 100 replicas",
+        "the same, with 10 variations",
+    )
+    print_table(
+        ["Job, on 200,000 jets", "Seconds", "MB"],
+        ([label, f"{c.seconds:.1f}", f"{c.megabytes:.0f}"] for label, c in zip(labels, costs.values(), strict=True)),
+    )
+    print(f"Branches over inputs: {judged(costs['both_levels'].seconds / costs['inputs'].seconds, 0.5)}\n")
+
+
+def main(samples: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=samples) as folder:
+        _cost(samples, Path(folder))
+        _closure(samples, Path(folder))

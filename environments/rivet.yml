@@ -1,0 +1,3 @@
+# Added to environment.yml for `scripts/benchmark rivet`.
+dependencies:
+  - rivet=4.1

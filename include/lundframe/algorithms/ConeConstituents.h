@@ -1,0 +1,39 @@
+#pragma once
+
+#include "lundframe/algorithms/jetOutputs.h"
+
+namespace lundframe {
+
+/// Gives each jet the particles near its axis, in place of its own constituents.
+class ConeConstituents {
+public:
+  struct Config {
+    double radius = 0.4;
+  };
+  using Result = Jets;
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("particles", "Jets whose constituents are pooled: usually a whole event's tracks.");
+    s.input("jets", "The jets, which keep their axes.");
+    s.property("radius", &Config::radius, above(0), "The cone's radius, in pseudorapidity and azimuth.");
+    describeJetOutputs(s);
+  }
+
+  explicit ConeConstituents(Config config) : config_(validated<ConeConstituents>(config)) {}
+
+  Result operator()(const Jets& event, const Jets& jets) const {
+    Jets cones;
+    for (const Jet& jet : jets) {
+      const Cone cone{jet.axis.eta(), std::atan2(jet.axis.py, jet.axis.px), config_.radius};
+      for (const Particle& particle : event.particles)
+        if (jet.status == JetStatus::good && cone.holds(particle)) cones.particles.push_back(particle);
+      cones.closeJet(jet);
+    }
+    return cones;
+  }
+
+private:
+  Config config_;
+};
+
+} // namespace lundframe

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+namespace lundframe {
+
+/// Sums of weights in numbered cells. They add over any split of the input; whatever divides does so on reading.
+class SumTable {
+public:
+  enum class Storage {
+    weights,
+    with_squares, ///< Also the sums of the entries' squared contributions.
+    sparse_rows   ///< Only the rows that are used, of which there may be many.
+  };
+
+  /// With no rows it has one dimension.
+  SumTable(std::string name, int columns, int rows, Storage storage);
+
+  std::string name;
+  int columns, rows;
+  Storage storage;
+  std::vector<double> weights, squares; ///< Row by row.
+  std::vector<int> used_rows;           ///< For sparse rows: the number of each row of `weights`.
+
+  /// Adds all that one entry gives to a cell of a table with squares.
+  void add(std::size_t cell, double weight) { weights[cell] += weight, squares[cell] += weight * weight; }
+
+  /// Valid until the next call.
+  double* row(int number) {
+    return storage == Storage::sparse_rows ? sparseRow(number) : &weights[std::size_t{1} * number * columns];
+  }
+
+private:
+  double* sparseRow(int number);
+
+  std::unordered_map<int, int> positions_;
+};
+
+using Sums = std::vector<SumTable>;
+
+} // namespace lundframe

@@ -1,0 +1,130 @@
+"""`lundframe plot`."""
+
+from __future__ import annotations
+
+import argparse
+import os
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from lundframe.commands import add_command
+from lundframe.errors import ConfigurationError
+
+_SOURCE = "[LABEL=]FILE[:FOLDER]: a job's output, an unfolded result, or a YODA or HEPData file"
+
+
+def add_to(commands: Any) -> None:
+    kinds = commands.add_parser("plot", help="draw densities, responses and single jets").add_subparsers(
+        required=True, metavar="KIND"
+    )
+
+    def add(
+        name: str,
+        draw: Callable[[Any, argparse.Namespace], Any],
+        summary: str,
+        sources: int | str = 1,
+        *,
+        by_pt: bool = True,
+    ) -> argparse.ArgumentParser:
+        parser = add_command(kinds, name, partial(_plot, draw), summary)
+        of_densities = name in ("plane", "ratio", "slices")
+        parser.add_argument(
+            "sources", nargs=sources, metavar="SOURCE", help=_SOURCE if of_densities else "a job's output"
+        )
+        parser.add_argument(
+            "--output", default=f"{name}.pdf", metavar="FILE", help=f"PDF, PNG or SVG (default: {name}.pdf)"
+        )
+        parser.add_argument("--title", default="", help="with LaTeX between dollar signs")
+        if by_pt:
+            parser.add_argument("--pt", type=float, metavar="GEV", help="picks the bin of jet pt (default: the first)")
+        return parser
+
+    add("plane", _plane, "a density").add_argument("--max", type=_above(0), help="the top of the colour scale")
+    add("ratio", _ratio, "one density over another", 2).add_argument(
+        "--max", type=_above(1), help="the top of the colour scale (default: 2)"
+    )
+    where = add(
+        "slices", _slices, "a slice through densities, with ratios to the first", "+"
+    ).add_mutually_exclusive_group(required=True)
+    for axis in ("angle", "variable"):
+        where.add_argument(
+            f"--{axis}", type=float, nargs="+", metavar="X", help=f"at this value of the {axis}'s axis, or between two"
+        )
+    jet = add("jet", _jet, "the Lund diagram of one jet", by_pt=False)
+    jet.add_argument("--entry", type=int, default=0, help="of the output (default: 0)")
+    jet.add_argument("--jet", type=int, default=0, help="its row (default: 0)")
+    jet.add_argument("--table", default="Lund", help="the declusterer's name (default: Lund)")
+    add("response", lambda plots, a: plots.response(_response(a), a.title), "the response matrix", by_pt=False)
+    add(
+        "purity",
+        lambda plots, a: plots.purity(_response(a), a.title, a.pt),
+        "the share of measured emissions that are matched",
+    )
+    add(
+        "efficiency",
+        lambda plots, a: plots.efficiency(_response(a), a.title, a.pt),
+        "the share of true emissions that are matched",
+    )
+
+
+def _above(low: float) -> Callable[[str], float]:
+    def number(text: str) -> float:
+        if not low < float(text) < float("inf"):
+            raise argparse.ArgumentTypeError(f"it is {text}, but must be above {low}")
+        return float(text)
+
+    return number
+
+
+def _plot(draw: Callable[[Any, argparse.Namespace], Any], arguments: argparse.Namespace) -> str:
+    from lundframe import output, plots
+
+    path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
+    figure = draw(plots, arguments)
+    try:
+        plots.save(figure, path)
+    except ValueError as error:
+        raise ConfigurationError(f"a title or label cannot be drawn: {' '.join(str(error).split())}") from None
+    return f"Wrote {path}."
+
+
+def _densities(arguments: argparse.Namespace) -> dict[str, Any]:
+    from lundframe.measurement import read_density, stored
+
+    densities = {}
+    for given in arguments.sources:
+        label, equals, source = given.rpartition("=")
+        if not equals or os.path.exists(stored.split(given)[0]):
+            path, folder = stored.split(source := given)
+            label = folder or os.path.basename(path).partition(".")[0]
+        if label in densities:
+            raise ConfigurationError(f'two sources are called "{label}"; name them, as in LABEL={source}')
+        densities[label] = read_density(source)
+    return densities
+
+
+def _response(arguments: argparse.Namespace) -> Any:
+    from lundframe.measurement import read_response
+
+    return read_response(arguments.sources[0])
+
+
+def _plane(plots: Any, arguments: argparse.Namespace) -> Any:
+    return plots.plane(*_densities(arguments).values(), arguments.title, arguments.pt, arguments.max)
+
+
+def _ratio(plots: Any, arguments: argparse.Namespace) -> Any:
+    densities = _densities(arguments)
+    return plots.ratio(*densities.values(), " / ".join(densities), arguments.title, arguments.pt, arguments.max)
+
+
+def _slices(plots: Any, arguments: argparse.Namespace) -> Any:
+    fixed, span = ("angle", arguments.angle) if arguments.angle else ("variable", arguments.variable)
+    if len(span) > 2:
+        raise ConfigurationError(f"--{fixed} takes a value, or the two ends of a range")
+    return plots.slices(_densities(arguments), fixed, span[0], span[-1], arguments.title, arguments.pt)
+
+
+def _jet(plots: Any, arguments: argparse.Namespace) -> Any:
+    return plots.diagram(arguments.sources[0], arguments.entry, arguments.jet, arguments.table, arguments.title)

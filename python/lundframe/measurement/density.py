@@ -1,0 +1,99 @@
+"""Emissions for each jet and unit area of the plane (arXiv:1807.04758, Eqs. 3 and 4), with their errors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lundframe.measurement.binning import Array, Binning, bins_within
+
+
+def quotient(numerator: Array, denominator: Array, otherwise: float = 0) -> Array:
+    """`otherwise` where the denominator is not positive, as negative weights can make it."""
+    shape = np.broadcast_shapes(np.shape(numerator), np.shape(denominator))
+    result = np.full(shape, float(otherwise))
+    np.divide(numerator, denominator, out=result, where=denominator > 0)
+    return result
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A density along one axis, averaged over `span` of the other."""
+
+    edges: Array
+    values: Array
+    #: Downward and upward.
+    errors: Array
+    span: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Density:
+    binning: Binning
+    #: In the binning's shape. NaN where nothing is known.
+    values: Array
+    #: Downward and upward, each in that shape.
+    errors: Array
+    #: Between the flattened bins, where it is known.
+    covariance: Array | None = None
+
+    @classmethod
+    def of(cls, binning: Binning, values: Array, covariance: Array) -> Density:
+        """From flattened values, and their covariance or only their variances."""
+        errors = np.sqrt(np.maximum(covariance if covariance.ndim == 1 else covariance.diagonal(), 0)).reshape(
+            binning.shape
+        )
+        return cls(
+            binning,
+            values.reshape(binning.shape),
+            np.stack([errors, errors]),
+            covariance if covariance.ndim == 2 else None,
+        )
+
+    def emissions_per_jet(self) -> Array:
+        """Within the bins, for each bin of pt."""
+        return np.asarray(np.nansum(self.values * self.binning.areas.reshape(self.binning.shape), axis=(1, 2)))
+
+    def profile(self, fixed: str, low: float, high: float, pt_bin: int = 0) -> Profile:
+        """`fixed` is "angle" or "variable". Without a covariance, the bins count as independent."""
+        edges = {"angle": self.binning.angle_edges, "variable": self.binning.edges}
+        across = edges.pop(fixed)
+        [along] = edges.values()
+        chosen = bins_within(across, low, high, f"the {fixed} of the slice")
+        cells = np.arange(self.values.size).reshape(self.values.shape)[pt_bin]
+        cells = (cells if fixed == "angle" else cells.T)[:, chosen]
+        shares = np.diff(across)[chosen] / np.diff(across)[chosen].sum()
+        if self.covariance is None:
+            variances = self.errors.reshape(2, -1)[:, cells] ** 2 @ shares**2
+        else:
+            variances = np.tile(self.covariance[cells[:, :, None], cells[:, None, :]] @ shares @ shares, (2, 1))
+        span = across[chosen.start], across[chosen.stop]
+        return Profile(np.array(along), self.values.ravel()[cells] @ shares, np.sqrt(np.maximum(variances, 0)), span)
+
+
+@dataclass(frozen=True)
+class Yields:
+    """Weighted numbers of emissions in the flattened bins and of jets in the bins of pt, with their covariances."""
+
+    emissions: Array
+    jets: Array
+    #: A matrix, or only its diagonal.
+    covariance: Array
+    #: Emissions by jets.
+    cross_covariance: Array
+    jet_covariance: Array
+
+    def density(self, binning: Binning) -> Density:
+        """The number of jets fluctuates with that of emissions, which makes the ratio's errors smaller."""
+        pt_bin = binning.pt_bins
+        scale = quotient(1 / binning.areas, self.jets[pt_bin], np.nan)
+        per_jet = quotient(self.emissions, self.jets[pt_bin])
+        if self.covariance.ndim == 1:
+            cross = self.cross_covariance[np.arange(len(pt_bin)), pt_bin] * per_jet
+            spread = (self.covariance - 2 * cross + per_jet**2 * self.jet_covariance.diagonal()[pt_bin]) * scale**2
+        else:
+            cross = self.cross_covariance[:, pt_bin] * per_jet
+            of_jets = np.outer(per_jet, per_jet) * self.jet_covariance[np.ix_(pt_bin, pt_bin)]
+            spread = (self.covariance - cross - cross.T + of_jets) * np.outer(scale, scale)
+        return Density.of(binning, self.emissions * scale, spread)

@@ -1,0 +1,190 @@
+"""Reads what LundDensity and LundResponse store. A source is `FILE`, or `FILE:FOLDER` for one not at the top."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lundframe.errors import ConfigurationError
+from lundframe.measurement.binning import Array, Binning
+from lundframe.measurement.density import Density, Yields, quotient
+from lundframe.reading import opened
+
+Source = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class Measured:
+    binning: Binning
+    yields: Yields
+    #: The properties of the algorithms that made the emissions.
+    chain: list[Any]
+
+    def density(self) -> Density:
+        return self.yields.density(self.binning)
+
+
+@dataclass(frozen=True)
+class Migration:
+    """Of emissions or of jets."""
+
+    #: Measured by truth.
+    response: Array
+    truth: Array
+    fakes: Array
+
+    @property
+    def purity(self) -> Array:
+        """The share of each measured bin that has a partner in any truth bin."""
+        matched = self.response.sum(axis=1)
+        return quotient(matched, matched + self.fakes, np.nan)
+
+    @property
+    def efficiency(self) -> Array:
+        """The share of each truth bin that has a partner in any measured bin."""
+        return quotient(self.response.sum(axis=0), self.truth, np.nan)
+
+
+@dataclass(frozen=True)
+class Migrations:
+    emissions: Migration
+    jets: Migration
+
+
+@dataclass(frozen=True)
+class _Replicas:
+    """Of one Migration. The last axis is the replica, and the response has only the cells that were filled."""
+
+    cells: NDArray[np.int_]
+    response: Array
+    truth: Array
+    fakes: Array
+
+    def __getitem__(self, replica: int) -> Migration:
+        bins = len(self.truth)
+        response = np.bincount(self.cells, self.response[:, replica], bins * bins).reshape(bins, bins).T
+        return Migration(response.astype(float), self.truth[:, replica], self.fakes[:, replica])
+
+
+@dataclass(frozen=True)
+class Response:
+    binning: Binning
+    nominal: Migrations
+    variations: dict[str, Migrations]
+    chain: list[Any]
+    _replicas: Sequence[_Replicas]
+
+    def require_fit_for(self, data: Measured) -> None:
+        for key, ours in vars(self.binning).items():
+            if (theirs := getattr(data.binning, key)) != ours:
+                raise ConfigurationError(f"{key} is {theirs} for the data, but {ours} for the response")
+        for ours, theirs in zip_longest(self.chain, data.chain):
+            if ours != theirs:
+                raise ConfigurationError(f"the data went through {theirs}, but the simulation through {ours}")
+        if data.yields.covariance.ndim == 1:
+            raise ConfigurationError("the data were counted with covariance=False, but unfolding needs it")
+
+    def replicas(self) -> Iterator[Migrations]:
+        for replica in range(self._replicas[0].truth.shape[1] if self._replicas else 0):
+            yield Migrations(*(replicas[replica] for replicas in self._replicas))
+
+
+def split(source: Source) -> tuple[str, str]:
+    """The file and the folder."""
+    path, separator, folder = os.fspath(source).rpartition(".root:")
+    return (f"{path}.root", folder) if separator and not os.path.exists(source) else (os.fspath(source), "")
+
+
+def find(jobs: Sequence[dict[str, Any]], kind: str, source: Source) -> tuple[dict[str, Any], list[Any]]:
+    """The algorithm that filled a source, and what made its first input. All jobs in the file must agree on both."""
+    path, folder = split(source)
+    found = []
+    for job in jobs:
+        chain = {component["name"]: component for component in job["chain"]}
+        filled = {c["properties"]["folder"]: c for c in chain.values() if c["type"] == kind}
+        if folder not in filled:
+            others = ", ".join(f"{path}:{name}" if name else path for name in filled)
+            raise ConfigurationError(
+                f"{source} holds no output of a {kind}" + (f", but there is {others}" if others else "")
+            )
+        found.append((filled[folder], _upstream(filled[folder]["inputs"][0], chain)))
+        if (found[-1][0]["properties"], found[-1][1]) != (found[0][0]["properties"], found[0][1]):
+            raise ConfigurationError(f"{source} adds up jobs whose bins or chains differ")
+    return found[0]
+
+
+def _upstream(name: str, chain: dict[str, Any]) -> list[Any]:
+    """Each algorithm with its properties, but for the reader, which differs from file to file."""
+    if name not in chain or not chain[name]["inputs"]:
+        return []
+    component = chain[name]
+    properties = {key: value for key, value in component["properties"].items() if key not in ("planes", "prongs")}
+    return [
+        *(step for given in component["inputs"] for step in _upstream(given, chain)),
+        (component["type"], properties),
+    ]
+
+
+def read_measured(source: Source, variation: str = "") -> Measured:
+    path, folder = split(source)
+    with opened(path) as (file, jobs):
+        component, chain = find(jobs, "LundDensity", source)
+        if variation and f"variations/{variation}/{folder}/measured".replace("//", "/") not in file:
+            raise ConfigurationError(f'{source} has no variation "{variation}"')
+        sums = _folder(file, variation, folder)
+        covariance = (
+            sums["covariance"].values() if component["properties"]["covariance"] else sums["measured"].variances()
+        )
+        emissions, jets, cross, of_jets = (
+            sums[name].values() for name in ("measured", "jet_measured", "cross_covariance", "jet_covariance")
+        )
+        return Measured(Binning.of(component["properties"]), Yields(emissions, jets, covariance, cross, of_jets), chain)
+
+
+def read_response(source: Source) -> Response:
+    path, folder = split(source)
+    with opened(path) as (file, jobs):
+        component, chain = find(jobs, "LundResponse", source)
+        sums = _folder(file, "", folder)
+        names = file["variations"].keys(recursive=False, cycle=False) if "variations" in file else []
+        varied = {
+            name: _folder(file, name, folder)
+            for name in names
+            if f"variations/{name}/{folder}/response".replace("//", "/") in file
+        }
+        replicas = (
+            [_read_replicas(sums, prefix) for prefix in ("", "jet_")] if component["properties"]["replicas"] else []
+        )
+        variations = {name: _read_migrations(directory) for name, directory in varied.items()}
+        return Response(Binning.of(component["properties"]), _read_migrations(sums), variations, chain, replicas)
+
+
+def _folder(file: Any, variation: str, folder: str) -> Any:
+    directory = file[f"variations/{variation}"] if variation else file
+    return directory[folder] if folder else directory
+
+
+def _read_migrations(sums: Any) -> Migrations:
+    return Migrations(
+        *(
+            Migration(*(sums[prefix + name].values() for name in ("response", "truth", "fakes")))
+            for prefix in ("", "jet_")
+        )
+    )
+
+
+def _read_replicas(sums: Any, prefix: str) -> _Replicas:
+    truth, fakes = (sums[f"{prefix}{name}_replicas"].values().T for name in ("truth", "fakes"))
+    # A merged file has a row from every job for each cell, so they are added up a part at a time.
+    tree = sums[f"{prefix}response_replicas"]
+    cells = np.unique(tree["row"].array(library="np"))
+    response = np.zeros((len(cells), truth.shape[1]))
+    for part in tree.iterate(library="np"):
+        np.add.at(response, np.searchsorted(cells, part["row"]), part["sums"].reshape(-1, truth.shape[1]))
+    return _Replicas(cells, response, truth, fakes)

@@ -1,0 +1,67 @@
+"""The Lund diagram of one jet."""
+
+from __future__ import annotations
+
+import os
+
+import awkward as ak
+import numpy as np
+from matplotlib.figure import Figure
+
+from lundframe import reading
+from lundframe.errors import ConfigurationError, suggestion
+from lundframe.plots import style
+
+
+def diagram(path: str | os.PathLike[str], entry: int = 0, jet: int = 0, table: str = "Lund", title: str = "") -> Figure:
+    """The primary emissions, joined in the order of declustering, with those of their secondary planes if stored."""
+    events = reading.read(path, entry, entry + 1)
+    if entry < 0 or len(events) == 0:
+        raise ConfigurationError(f"{path} has no entry {entry}")
+    tables = [name for name in events.fields if {"jetIdx", "delta", "kt", "z"} <= set(events[name].fields)]
+    if table not in tables:
+        raise ConfigurationError(f'{path} has no table of emissions "{table}"{suggestion(table, tables)}')
+    planes = events[table][0]
+    if not 0 <= jet < len(planes) or not ak.any(planes[jet].kt > 0):
+        raise ConfigurationError(f"entry {entry} has {len(planes)} jet(s), and no jet {jet} with emissions")
+    rows = ak.to_numpy(planes[jet])
+    first_row = int(ak.sum(ak.num(planes[:jet])))
+    drawn = rows["kt"] > 0
+    with np.errstate(divide="ignore"):
+        x, y = -np.log(rows["delta"]), np.log(rows["kt"])
+    plane = rows["planeIdx"] if "planeIdx" in planes.fields else np.full(len(rows), -1)
+    primary = drawn & (plane == -1)
+
+    with style.styled():
+        figure = style.new_figure()
+        axes = figure.subplots()
+        ends = np.array([min(0, x[drawn].min() - 0.2), x[drawn].max() + 0.5])
+        limit = np.max((rows["kt"] / rows["z"])[primary] / rows["delta"][primary], initial=0) / 2
+        bottom = y[drawn].min() - 0.7
+        axes.fill_between(ends, np.log(limit) - ends, bottom, color="0.93", linewidth=0)
+        axes.plot(ends, np.log(limit) - ends, color="0.5", linewidth=1, label=r"$z = 1/2$")
+        label: str | None = "Secondary planes"
+        for row in np.flatnonzero(primary):
+            if (leaf := np.flatnonzero(drawn & (plane == first_row + row))).size:
+                axes.plot(
+                    x[[row, *leaf]],
+                    y[[row, *leaf]],
+                    "o-",
+                    color=style.COLOURS[0],
+                    linewidth=0.8,
+                    markersize=4,
+                    label=label,
+                )
+                label = None
+        axes.plot(
+            x[primary], y[primary], "o-", color=style.COLOURS[1], linewidth=1.2, markersize=8, label="Primary plane"
+        )
+        axes.set(
+            xlabel=r"$\ln(1/\Delta)$",
+            ylabel=r"$\ln(k_t/\mathrm{GeV})$",
+            xlim=ends,
+            ylim=(bottom, np.log(limit) - ends[0] + 0.3),
+        )
+        axes.set_title(title or f"Entry {entry}, jet {jet}")
+        axes.legend(loc="upper right")
+    return figure

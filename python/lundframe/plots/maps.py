@@ -1,0 +1,109 @@
+"""Colour maps over the plane, and the response matrix."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from matplotlib.colors import LogNorm, Normalize
+from matplotlib.figure import Figure
+
+from lundframe.measurement.binning import Array, Binning
+from lundframe.measurement.density import Density, quotient
+from lundframe.measurement.stored import Response
+from lundframe.plots import style
+
+# A ratio is left blank where its relative error is larger than this.
+_NOISE = 0.3
+
+
+def _map(
+    binning: Binning,
+    values: Array,
+    label: str,
+    title: str,
+    norm: Normalize,
+    colours: str,
+    extend: str = "neither",
+    ticks: Any = None,
+) -> Figure:
+    with style.styled():
+        figure = style.new_figure()
+        axes = figure.subplots()
+        mesh = axes.pcolormesh(
+            binning.angle_edges, binning.edges, np.ma.masked_invalid(values), norm=norm, cmap=colours, rasterized=True
+        )
+        bar = figure.colorbar(mesh, extend=extend, pad=0.02)
+        bar.set_label(label, loc="top")
+        if ticks is not None:
+            bar.minorticks_off()
+            bar.set_ticks(ticks, labels=[f"{tick:.2g}" for tick in ticks])
+        axes.set(xlabel=binning.angle_label, ylabel=binning.label, title=title)
+    return figure
+
+
+def plane(density: Density, title: str = "", pt: float | None = None, highest: float | None = None) -> Figure:
+    values = density.values[style.pt_bin(density.binning, pt)]
+    shown = np.where(values == 0, np.nan, values)
+    extend = "max" if highest and np.any(values > highest) else "neither"
+    title = style.heading(title, density.binning, pt)
+    return _map(density.binning, shown, r"Emission density $\rho$", title, Normalize(0, highest), "viridis", extend)
+
+
+def ratio(
+    numerator: Density,
+    denominator: Density,
+    label: str = "Ratio",
+    title: str = "",
+    pt: float | None = None,
+    highest: float | None = None,
+) -> Figure:
+    """On a logarithmic scale from 1/`highest` to `highest`, and blank where either density is poorly known."""
+    numerator.binning.require_same_plane(denominator.binning, "the two densities")
+    (above, above_error), (below, below_error) = (
+        (d.values[index], d.errors[1, index])
+        for d in (numerator, denominator)
+        for index in [style.pt_bin(d.binning, pt)]
+    )
+    values = quotient(above, below, np.nan)
+    noisy = quotient(np.hypot(above_error, values * below_error), np.maximum(above, below), np.inf) > _NOISE
+    limit = highest or 2.0
+    binning = numerator.binning if numerator.binning.variable else denominator.binning
+    shown = np.where(noisy | (below_error > _NOISE * below), np.nan, np.maximum(values, 1e-9))
+    title = style.heading(title, binning, pt)
+    figure = _map(
+        binning, shown, label, title, LogNorm(1 / limit, limit), "RdBu_r", "both", limit ** np.linspace(-1, 1, 5)
+    )
+    figure.axes[0].set_facecolor("0.8")
+    return figure
+
+
+def _share(simulation: Response, values: Array, label: str, title: str, pt: float | None) -> Figure:
+    binning = simulation.binning
+    shown = values.reshape(binning.shape)[style.pt_bin(binning, pt)]
+    return _map(binning, shown, label, style.heading(title, binning, pt), Normalize(0, 1), "viridis")
+
+
+def purity(simulation: Response, title: str = "", pt: float | None = None) -> Figure:
+    return _share(simulation, simulation.nominal.emissions.purity, "Purity", title, pt)
+
+
+def efficiency(simulation: Response, title: str = "", pt: float | None = None) -> Figure:
+    return _share(simulation, simulation.nominal.emissions.efficiency, "Efficiency", title, pt)
+
+
+def response(simulation: Response, title: str = "") -> Figure:
+    """The probability of each measured bin given the truth bin, with lines between the bins of jet pt."""
+    migration = simulation.nominal.emissions
+    probability = np.ma.masked_less_equal(quotient(migration.response, migration.truth), 0)
+    size = len(migration.truth)
+    with style.styled():
+        figure = style.new_figure()
+        axes = figure.subplots()
+        image = axes.imshow(probability.T, origin="lower", norm=LogNorm(1e-3, 1), interpolation="none", aspect="auto")
+        figure.colorbar(image, extend="min", pad=0.02).set_label("P(measured bin | truth bin)", loc="top")
+        for edge in np.linspace(0, size, simulation.binning.shape[0] + 1)[1:-1]:
+            axes.axvline(edge - 0.5, color="0.5", linewidth=0.7)
+            axes.axhline(edge - 0.5, color="0.5", linewidth=0.7)
+        axes.set(xlabel="Measured bin", ylabel="Truth bin", title=title)
+    return figure

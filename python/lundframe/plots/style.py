@@ -1,0 +1,64 @@
+"""What all pictures share."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+
+import matplotlib.style
+import mplhep
+import numpy as np
+from matplotlib.figure import Figure
+
+from lundframe import output
+from lundframe.measurement.binning import Binning, bins_within
+
+SUFFIXES = (".pdf", ".png", ".svg")
+SIZE = (7.2, 5.8)
+
+# A sequence that people with any colour vision can tell apart.
+COLOURS = ("#3f90da", "#bd1f01", "#ffa90e", "#832db6", "#94a4a2", "#a96b59", "#e76300", "#b9ac70")
+
+_SETTINGS = {
+    "font.size": 16,
+    "axes.labelsize": 18,
+    "axes.titlesize": 15,
+    "axes.titlelocation": "left",
+    "axes.linewidth": 1.2,
+    "legend.fontsize": 14,
+    "xtick.labelsize": 15,
+    "ytick.labelsize": 15,
+    "xtick.major.size": 8,
+    "ytick.major.size": 8,
+    "xtick.minor.size": 4,
+    "ytick.minor.size": 4,
+}
+
+
+def styled() -> AbstractContextManager[None]:
+    return matplotlib.style.context([mplhep.style.ROOT, _SETTINGS])
+
+
+def new_figure(size: tuple[float, float] = SIZE) -> Figure:
+    return Figure(figsize=size, layout="constrained")
+
+
+def pt_bin(binning: Binning, pt: float | None) -> int:
+    """The bin that holds `pt`; by default the first."""
+    return 0 if pt is None else int(bins_within(binning.pt_edges, pt, pt, "the jet pt").start)
+
+
+def heading(title: str, binning: Binning, pt: float | None) -> str:
+    """The title, and the range of jet pt if the bins have one."""
+    low, high = binning.pt_edges[pt_bin(binning, pt) :][:2]
+    jets = (
+        rf"${low:g} < p_t^{{\mathrm{{jet}}}} < {high:g}$ GeV"
+        if np.isfinite(high)
+        else rf"$p_t^{{\mathrm{{jet}}}} > {low:g}$ GeV"
+    )
+    return ", ".join(filter(None, [title, jets if low > 0 or np.isfinite(high) else ""]))
+
+
+def save(figure: Figure, path: Path) -> None:
+    with styled(), output.completed(path) as partial:
+        figure.savefig(partial, format=path.suffix[1:], dpi=120)
