@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 import subprocess
 import sys
@@ -48,7 +49,8 @@ def _write_hepmc(sample: Path, target: Path) -> None:
 def _in_rivets_environment(script: str, *arguments: Path) -> str:
     code = "import os, sys; os.execvp('sh', ['sh', '-c', *sys.argv[1:]])"
     launcher = [sys.executable, str(CHECKOUT / "scripts" / "environment.py"), "--with", "rivet", "-c", code]
-    return subprocess.check_output([*launcher, script, "sh", *map(str, arguments)], text=True).strip()
+    variables = os.environ | {"LUNDFRAME_LIBRARIES": "none"}
+    return subprocess.check_output([*launcher, script, "sh", *map(str, arguments)], env=variables, text=True).strip()
 
 
 def _rivets_counts(sample: Path) -> tuple[np.ndarray, float]:

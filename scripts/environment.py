@@ -91,6 +91,8 @@ def conda_environment(extra: str) -> Path:
         for file in (CHECKOUT / "environment.yml", CHECKOUT / "environments" / f"{extra}.yml")
         if file.exists()
     ]
+    label = extra if len(texts) > 1 else "runtime"
+    texts = texts[-1:] if re.search(r"^name:", texts[-1], re.M) else texts
     lists = "\n".join(text.partition("dependencies:")[2] for text in texts)
     specs, from_pip = (re.findall(rf"^ {{{indent}}}- (\S*[^:\s])$", lists, re.M) for indent in (2, 6))
 
@@ -106,8 +108,8 @@ def conda_environment(extra: str) -> Path:
         if from_pip:
             quietly(prefix / "bin" / "python", "-m", "pip", "install", *from_pip)
 
-    name = f"{extra if len(texts) > 1 else 'runtime'}-{digest(spec.encode() for spec in specs + from_pip)}"
-    return cached(name, "installing ROOT and the rest from conda-forge", create)
+    name = f"{label}-{digest(spec.encode() for spec in specs + from_pip)}"
+    return cached(name, f"installing the {label} environment from conda-forge", create)
 
 
 def prepend(variable: str, folder: Path) -> None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import fnmatch
-import mmap
 import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
@@ -31,7 +30,7 @@ class Piece:
     begin: int
     end: int
     #: The entries done, in memory that the process which runs the piece shares.
-    done: c_longlong = field(default_factory=lambda: c_longlong.from_buffer(mmap.mmap(-1, 8)), compare=False)
+    done: c_longlong = field(default_factory=workers.shared_counter, compare=False)
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import hashlib
-import mmap
 import os
 import re
 import tempfile
@@ -47,16 +46,16 @@ def plain_path(path: str) -> Iterator[str]:
 def survey(paths: Sequence[str], tree: str = "") -> list[Input]:
     # Looking at a file known to be good compiles the code here, once for this and every later worker.
     _look(str(installation.SAMPLE), "", {})
-    position = memoryview(mmap.mmap(-1, 8)).cast("q")
+    position = workers.shared_counter()
 
     def look_at_all() -> list[Input]:
         inputs, shared = [], dict[frozenset[str], frozenset[str]]()
-        for position[0], path in enumerate(paths):
+        for position.value, path in enumerate(paths):
             inputs.append(_look(path, tree, shared))
         return inputs
 
     def crashed(cause: str) -> InputError:
-        return InputError(f"the input {paths[position[0]]} is corrupt: ROOT crashed on opening it ({cause})")
+        return InputError(f"the input {paths[position.value]} is corrupt: ROOT crashed on opening it ({cause})")
 
     return workers.isolated(workers.Task(look_at_all, crashed))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 import multiprocessing
 import os
 import signal
@@ -10,6 +11,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
+from ctypes import c_longlong, sizeof
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
@@ -27,6 +29,11 @@ class Task(Generic[T]):
     run: Callable[[], T]
     #: The error to raise if the process crashes, given the signal's description.
     crashed: Callable[[str], LundframeError]
+
+
+def shared_counter() -> c_longlong:
+    """A zero in memory that forked processes share."""
+    return c_longlong.from_buffer(mmap.mmap(-1, sizeof(c_longlong)))
 
 
 def isolated(task: Task[T]) -> T:

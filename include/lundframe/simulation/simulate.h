@@ -35,8 +35,9 @@ inline std::vector<FinalParticle> visibleParticles(const Pythia8::Event& event) 
   return visible;
 }
 
-/// Writes the tree `Events` to `path`, with at least `piece.jets` rows of `Jet`.
-inline void simulate(Piece piece, const std::string& path) {
+/// Writes the tree `Events` to `path`, with at least `piece.jets` rows of `Jet`. `progress` is the address of
+/// a counter of jets, for others to watch.
+inline void simulate(Piece piece, const std::string& path, std::uintptr_t progress) {
   constexpr int maxEventsWithoutJets = 10000;
 
   Pythia8::Pythia pythia(piece.pythia_data, false);
@@ -72,6 +73,7 @@ inline void simulate(Piece piece, const std::string& path) {
     if (found + foundInTruth > 0) tree.Fill();
     if (found > 0) eventsWithoutJets = 0;
     jets += found;
+    *reinterpret_cast<long long*>(progress) = std::min(jets, piece.jets);
   }
   if (file.Write() <= 0 || file.TestBit(TFile::kWriteError)) throw std::runtime_error("cannot write " + path);
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import os
 import shutil
+from ctypes import addressof
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -30,17 +31,21 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
     pythia_data, card = _load_generators()
     names = [f"piece{piece}" for piece in range(len(sample.piece_sizes))]
     missing = [piece for piece, file in enumerate(names) if not (folder / file).exists()]
+    counters = {piece: workers.shared_counter() for piece in missing}
     tasks = [
         workers.Task(
-            partial(_simulate, sample, piece, pythia_data, card, folder, names[piece]),
+            partial(_simulate, sample, piece, pythia_data, card, folder, names[piece], addressof(counters[piece])),
             lambda cause: LundframeError(f"Pythia or Delphes crashed ({cause})"),
         )
         for piece in missing
     ]
-    done = [size for piece, size in enumerate(sample.piece_sizes) if piece not in missing]
-    with Progress(sample.jets, "jets", sum(done)) as progress:
-        for position, _ in workers.in_parallel(tasks, processes, lambda: progress.update(sum(done))):
-            done.append(sample.piece_sizes[missing[position]])
+    earlier = sample.jets - sum(sample.piece_sizes[piece] for piece in missing)
+    with Progress(sample.jets, "jets", earlier) as progress:
+        list(
+            workers.in_parallel(
+                tasks, processes, lambda: progress.update(earlier + sum(c.value for c in counters.values()))
+            )
+        )
     output.publish(
         str(folder), names, {RECORD: json.dumps(settings | {"pythia_settings": sample.pythia_settings})}, path
     )
@@ -71,7 +76,7 @@ def _load_generators() -> tuple[str, str]:
     return str(pythia_prefix / "share" / "Pythia8" / "xmldoc"), str(delphes_prefix / "cards" / _CARD)
 
 
-def _simulate(sample: Sample, number: int, pythia_data: str, card: str, folder: Path, name: str) -> None:
+def _simulate(sample: Sample, number: int, pythia_data: str, card: str, folder: Path, name: str, counter: int) -> None:
     os.chdir(folder)
     simulation = interpreter.cpp().simulation
     piece = simulation.Piece()
@@ -85,5 +90,5 @@ def _simulate(sample: Sample, number: int, pythia_data: str, card: str, folder: 
     with open(f"{name}.log", "w") as log, interpreter.translated_errors():
         os.dup2(log.fileno(), 1)
         simulation.simulate.__release_gil__ = True
-        simulation.simulate(piece, f"{name}.partial")
+        simulation.simulate(piece, f"{name}.partial", counter)
     os.replace(f"{name}.partial", name)
