@@ -12,6 +12,8 @@ import numpy as np
 import uproot
 
 from benchmarks.common import CHECKOUT, LUNDFRAME, print_table, simulated
+from lundframe import Filter, options
+from lundframe.component import with_inputs
 from lundframe.measurement import read_density, read_measured
 
 ANALYSIS = "ATLAS_2020_I1790256"
@@ -59,7 +61,7 @@ def _rivets_counts(sample: Path) -> tuple[np.ndarray, float]:
     if not result.exists():
         _write_hepmc(sample, events)
         _in_rivets_environment(
-            f'rivet --quiet --analysis {ANALYSIS} --cross-section 1 --histo-file "$2" "$1"', events, result
+            f'rivet --quiet --analysis {ANALYSIS} --cross-section 1 --histo-file "$2" "$1" 2>&1', events, result
         )
         events.unlink()
 
@@ -74,20 +76,23 @@ def _rivets_counts(sample: Path) -> tuple[np.ndarray, float]:
 
 
 def main(samples: Path) -> None:
-    options = ["--level", "particle", "--whole-events", "--algorithm", "antikt", "--radius", "0.4"]
-    sample = simulated(samples, "dijet", 20_000, 41, 300, *options, *(f"--pythia={setting}" for setting in _PYTHIA))
+    choices = ["--level", "particle", "--whole-events", "--algorithm", "antikt", "--radius", "0.4"]
+    sample = simulated(samples, "dijet", 20_000, 41, 300, *choices, *(f"--pythia={setting}" for setting in _PYTHIA))
     theirs, their_jets = _rivets_counts(sample)
 
-    rows = []
-    for name, settings in (("with Rivet's rounded constants", _ROUNDED), ("as shipped", [])):
-        output = samples / "atlas.root"
-        changes = [f"--set={setting}" for setting in settings]
-        subprocess.run(
-            [*LUNDFRAME, "run", "options/atlas.py", "--input", sample, "--output", output, *changes],
-            check=True,
-            stdout=subprocess.DEVNULL,
-        )
-        ours = read_measured(output).yields
+    # The routine also drops the emissions of both jets, but not the jets, where one of them has no tracks.
+    with_tracks = Filter("Tracks", "All(Cone_nConstituents > 0)")
+    rows, output = [], samples / "atlas.root"
+    for name, settings, filters in (
+        ("lundframe, with Rivet's rounded constants and veto", _ROUNDED, [with_tracks]),
+        ("lundframe, with Rivet's rounded constants", _ROUNDED, []),
+        ("lundframe", [], []),
+    ):
+        job = options.load(options.find("atlas"))
+        options.apply_settings(job, settings)
+        measured = job.chain[0]
+        job.chain, job.inputs, job.output = [with_inputs([measured])[-2], *filters, measured], sample, output
+        ours = read_measured(job.run().output).yields
         rows.append(
             [
                 name,

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Mapping
 from itertools import cycle
 
-import mplhep
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -82,9 +81,7 @@ def _draw(axes: Axes, profile: Profile, scale: Array, colour: str, as_points: bo
             zorder=3,
         )
     else:
-        mplhep.histplot(
-            values, profile.edges, ax=axes, color=colour, linewidth=1.8, label=label, edges=False, yerr=False
-        )
+        axes.stairs(values, profile.edges, baseline=None, color=colour, linewidth=1.8, label=label)
         axes.stairs(
             values + errors[1],
             profile.edges,
