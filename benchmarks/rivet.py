@@ -81,7 +81,7 @@ def main(samples: Path) -> None:
     theirs, their_jets = _rivets_counts(sample)
 
     # The routine also drops the emissions of both jets, but not the jets, where one of them has no tracks.
-    with_tracks = Filter("Tracks", "All(Cone_nConstituents > 0)")
+    with_tracks = Filter("Veto", "All(Cone_nConstituents > 0)")
     rows, output = [], samples / "atlas.root"
     for name, settings, filters in (
         ("lundframe, with Rivet's rounded constants and veto", _ROUNDED, [with_tracks]),
