@@ -20,7 +20,7 @@ _CASES = {
 
 def main(samples: Path) -> None:
     build = CHECKOUT / "build" / "benchmarks"
-    for step in (["-S", str(HERE), "-B", str(build)], ["--build", str(build), "--parallel", "2"]):
+    for step in (["--fresh", "-S", str(HERE), "-B", str(build)], ["--build", str(build), "--parallel", "2"]):
         subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
     rows = []
     for line in measure(build / "kernels", dijets(samples)).printed.splitlines():
