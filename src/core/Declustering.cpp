@@ -5,21 +5,19 @@
 namespace lundframe {
 namespace {
 
-/// Follows the harder prongs down from `subjet`. `next` holds what the plane's first emission inherits.
-void appendPlane(Span<const Subjet> tree, int subjet, Emission next, const DeclusteringRules& rules,
+/// Follows the harder prongs down from `subjet`, which is the jet or the softer prong of the emission `plane`.
+void appendPlane(Span<const Subjet> tree, int subjet, int jet, int plane, const DeclusteringRules& rules,
                  Buffer<Emission>& emissions) {
-  for (; !tree[subjet].isParticle(); subjet = tree[subjet].harder) {
+  const int depth = plane < 0 ? 0 : emissions[plane].depth + 1;
+  for (int parent = plane; !tree[subjet].isParticle(); subjet = tree[subjet].harder) {
     const Subjet& a = tree[tree[subjet].harder];
     const Subjet& b = tree[tree[subjet].softer];
     const double dy = b.rapidity - a.rapidity, dPhi = deltaPhi(b.phi, a.phi);
-    next.delta = std::sqrt(dy * dy + dPhi * dPhi);
-    next.kt = b.pt * next.delta;
-    if (next.kt < rules.kt_min || next.delta < rules.delta_min || next.delta > rules.delta_max) continue;
-    next.z = b.pt / (a.pt + b.pt);
-    next.mass = tree[subjet].mass();
-    next.subjet = subjet;
-    emissions.push_back(next);
-    next.parent = static_cast<int>(emissions.size()) - 1;
+    const double delta = std::sqrt(dy * dy + dPhi * dPhi), kt = b.pt * delta;
+    if (kt < rules.kt_min || delta < rules.delta_min || delta > rules.delta_max) continue;
+    emissions.emplace_back() = {delta,  kt,   b.pt / (a.pt + b.pt), 0, tree[subjet].mass(), jet, subjet, depth,
+                                parent, plane};
+    parent = static_cast<int>(emissions.size()) - 1;
   }
 }
 
@@ -51,16 +49,10 @@ Declustering decluster(const Jets& jets, const DeclusteringRules& rules) {
     subjets += jet.subjets;
 
     const Span<const Subjet> tree = result.tree(jet);
-    Emission first{};
-    first.jet = result.size();
-    first.parent = first.plane = -1;
-    if (!tree.empty()) appendPlane(tree, tree.size() - 1, first, rules, result.emissions);
+    if (!tree.empty()) appendPlane(tree, tree.size() - 1, result.size(), -1, rules, result.emissions);
     jet.primary_emissions = emissions() - jet.first_emission;
-    for (int row = jet.first_emission; row < emissions() && result.emissions[row].depth < depthMax; ++row) {
-      first.depth = result.emissions[row].depth + 1;
-      first.parent = first.plane = row;
-      appendPlane(tree, tree[result.emissions[row].subjet].softer, first, rules, result.emissions);
-    }
+    for (int row = jet.first_emission; row < emissions() && result.emissions[row].depth < depthMax; ++row)
+      appendPlane(tree, tree[result.emissions[row].subjet].softer, result.size(), row, rules, result.emissions);
     jet.emissions = emissions() - jet.first_emission;
     kernels::selected().setPsi(tree, {result.emissions.data() + jet.first_emission, jet.emissions});
     result.jets.push_back(jet);
