@@ -1,4 +1,13 @@
 cmake_minimum_required(VERSION 3.21)
+
+# An environment may have put ROOT on the PATH without telling CMake of its dependencies or its compiler.
+execute_process(COMMAND root-config --prefix OUTPUT_VARIABLE root_prefix OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+execute_process(COMMAND root-config --cxx OUTPUT_VARIABLE root_compiler OUTPUT_STRIP_TRAILING_WHITESPACE ERROR_QUIET)
+list(APPEND CMAKE_PREFIX_PATH ${root_prefix})
+if(root_compiler AND EXISTS "${root_prefix}/bin/${root_compiler}" AND NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  set(CMAKE_CXX_COMPILER ${root_prefix}/bin/${root_compiler})
+endif()
+
 project(lundframe VERSION 0.1.0 LANGUAGES CXX)
 
 option(LUNDFRAME_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)

@@ -47,6 +47,10 @@ def digest(parts: Iterable[bytes]) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:12]
 
 
+class SetUpError(Exception):
+    """A tool failed. The arguments are its name and what it printed."""
+
+
 def quietly(*command: str | Path, **variables: str) -> None:
     words = [str(word) for word in command]
     done = subprocess.run(
@@ -58,8 +62,7 @@ def quietly(*command: str | Path, **variables: str) -> None:
         check=False,
     )
     if done.returncode != 0:
-        print(done.stdout.decode(errors="replace")[-4000:], file=sys.stderr)
-        sys.exit(f"lundframe: error: setting up failed in {Path(words[0]).name}")
+        raise SetUpError(Path(words[0]).name, done.stdout.decode(errors="replace"))
 
 
 def cached(name: str, message: str, make: Callable[[Path], None]) -> Path:
@@ -149,15 +152,27 @@ def set_up_python(extra: str) -> str:
 def set_up_libraries() -> None:
     """Builds them for the sources as they are now. Without build tools, each job has the interpreter do it."""
     chosen = os.environ.get("LUNDFRAME_LIBRARIES")
-    compiler = shutil.which(os.environ.get("CXX", "c++"))
+    compiler = shutil.which(os.environ.get("CXX", "c++")) or shutil.which("x86_64-conda-linux-gnu-c++")
     if (chosen and CACHE not in Path(chosen).parents) or not (compiler and shutil.which("cmake")):
         return
     sources = [CHECKOUT / "CMakeLists.txt", *CHECKOUT.glob("include/**/*.h"), *CHECKOUT.glob("src/**/*.*")]
     tools = [compiler, os.path.realpath(shutil.which("root-config") or "/"), str(CHECKOUT)]
 
-    def build(folder: Path) -> None:
-        quietly("cmake", "-S", CHECKOUT, "-B", folder, *(["-GNinja"] if shutil.which("ninja") else []))
+    def attempt(folder: Path, *options: str) -> None:
+        quietly("cmake", "-S", CHECKOUT, "-B", folder, *options, *(["-GNinja"] if shutil.which("ninja") else []))
         quietly("cmake", "--build", folder, "--parallel", "2")
+
+    def build(folder: Path) -> None:
+        try:
+            attempt(folder)
+        except SetUpError as error:
+            if "LUNDFRAME_MANAGED" in os.environ:
+                raise
+            # A ROOT that was installed for running may lack what building against it takes.
+            shutil.rmtree(folder, ignore_errors=True)
+            attempt(folder, "-DCMAKE_DISABLE_FIND_PACKAGE_ROOT=ON")
+            (log := folder / "with-root.log").write_text(error.args[1])
+            print(f"lundframe: jobs will start slowly, since CMake cannot use this ROOT; see {log}", file=sys.stderr)
 
     name = "libraries-" + digest([*map(str.encode, tools), *(source.read_bytes() for source in sorted(sources))])
     os.environ["LUNDFRAME_LIBRARIES"] = str(cached(name, "building the libraries", build) / "lib")
@@ -165,8 +180,14 @@ def set_up_libraries() -> None:
 
 def main(arguments: list[str]) -> None:
     extra, arguments = (arguments[1], arguments[2:]) if arguments[0] == "--with" else ("", arguments)
-    python = set_up_python(extra)
-    set_up_libraries()
+    try:
+        python = set_up_python(extra)
+        set_up_libraries()
+    except SetUpError as error:
+        tool, printed = error.args
+        sys.exit(f"{printed[-4000:]}\nlundframe: error: setting up failed in {tool}")
+    except OSError as error:
+        sys.exit(f"lundframe: error: {error}. LUNDFRAME_CACHE names the folder to set up in")
     prepend("PYTHONPATH", CHECKOUT / "python")
     os.execv(python, [python, *arguments])
 
