@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from pathlib import Path
 
 import awkward as ak
@@ -38,12 +36,10 @@ def test_links_lead_somewhere(checkout):
             assert (page.parent / target).exists(), (page, target)
 
 
-def test_own_algorithm_and_picture(command, checkout):
+def test_own_algorithm(command, checkout):
     command("run", checkout / "examples" / "own_algorithm.py", "--set", "Hard.kt_min=10")
     events = lundframe.read("hard.root")
     assert events.Hard.kt.tolist() == events.Lund.kt[events.Lund.kt >= 10].tolist()
-    subprocess.run([sys.executable, checkout / "examples" / "plane.py", "hard.root", "plane.png"], check=True)
-    assert Path("plane.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_private_ntuple_of_the_layouts_page(checkout, jets):

@@ -33,10 +33,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
         parsed = _parser().parse_args(arguments)
-        print(parsed.command(parsed))
+        result = parsed.command(parsed)
     except LundframeError as error:
         print(f"lundframe: error: {error}", file=sys.stderr)
         return error.exit_status
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends it quietly
+    print(result, flush=True)
+    signal.signal(signal.SIGPIPE, signal.SIG_IGN)
     return 0

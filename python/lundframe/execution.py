@@ -29,6 +29,10 @@ def execute(job: Prepared, folder: str, processes: int) -> Summary:
     for position, piece in enumerate(pieces):
         positions[piece.input.path].append(position)
 
+    if len(pieces) > processes:
+        # RDataFrame compiles expressions as a loop starts. After an empty one here, the workers inherit most of that.
+        job.plan.task(Piece(pieces[0].input, 0, 0), folder, "rehearsal").run()
+
     start = time.perf_counter()
     with Progress(sum(piece.end - piece.begin for piece in pieces), "entries") as progress:
         for position, outcome in workers.in_parallel(

@@ -63,7 +63,7 @@ def completed(path: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def working_in(folder: Path) -> Iterator[None]:
+def working_in(folder: str | Path) -> Iterator[None]:
     """For giving ROOT a file's bare name, so that it reads no options into that of the folder."""
     earlier = os.getcwd()
     os.chdir(folder)
@@ -88,8 +88,7 @@ def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path
     whole = pieces[0] if len(pieces) == 1 else "whole"
 
     def finish() -> None:
-        os.chdir(folder)  # so that ROOT reads no options into the folder's name
-        with interpreter.translated_errors(otherwise=OutputError):
+        with working_in(folder), interpreter.translated_errors(otherwise=OutputError):
             if len(pieces) > 1:
                 interpreter.cpp().mergeFiles(interpreter.strings(pieces), whole)
             for name, text in records.items():

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import fnmatch
-import os
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -95,8 +94,7 @@ class Plan:
             )
 
         def run() -> Outcome:
-            with self._booked(piece) as (loop, branches):
-                os.chdir(folder)  # so that ROOT reads no options into the folder's name
+            with self._booked(piece) as (loop, branches), output.working_in(folder):
                 try:
                     with interpreter.translated_errors(otherwise=LundframeError):
                         loop.run.__release_gil__ = True

@@ -37,7 +37,10 @@ struct EventLoop::Results {
 EventLoop::EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end)
     : file_(path), results_(new Results{file_.frame(dataset)}), begin_(begin), end_(end) {
   if (end > std::numeric_limits<unsigned>::max()) throw ReadError("it has more than 2^32 entries");
-  if (end > begin) results_->node = results_->node.Range(static_cast<unsigned>(begin), static_cast<unsigned>(end));
+  RNode& node = results_->node;
+  // To Range, an end of 0 means the last entry.
+  node = end > begin ? RNode(node.Range(static_cast<unsigned>(begin), static_cast<unsigned>(end)))
+                     : RNode(node.Range(1).Filter([] { return false; }));
 }
 
 EventLoop::~EventLoop() = default;

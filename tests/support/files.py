@@ -18,7 +18,9 @@ FIELDS = ("pt", "eta", "phi", "mass", "charge", "pdgId")
 def simulated(path=SAMPLE, level="", entries=slice(None)):
     """[entry, jet, particle], with the FIELDS."""
     with uproot.open(path) as file:
-        arrays = file["Events"].arrays(filter_name=[f"{level}Particle_*", f"{level}Jet_nConstituents"])[entries]
+        arrays = file["Events"].arrays(
+            filter_name=[f"{level}Particle_*", f"{level}Jet_nConstituents"], entry_stop=entries.stop
+        )[entries]
     counts = arrays[f"{level}Jet_nConstituents"]
     particles = ak.flatten(ak.zip({field: arrays[f"{level}Particle_{field}"] for field in FIELDS}))
     return ak.unflatten(ak.unflatten(particles, ak.flatten(counts)), ak.num(counts))

@@ -1,4 +1,5 @@
-// Writes the layouts that need dictionaries. It runs in a process of its own, so that the readers are tried without them.
+// Writes the layouts that need dictionaries. It runs in a process of its own, so that the readers are tried without
+// them.
 
 #include <TClonesArray.h>
 #include <TFile.h>
@@ -12,7 +13,7 @@
 #include <vector>
 
 #ifdef __ROOTCLING__
-#pragma link C++ class std::vector<std::vector<float>>+;
+#pragma link C++ class std::vector < std::vector < float>> + ;
 #endif
 
 struct StoredParticle : TObject {
@@ -37,7 +38,8 @@ void objects(const char* source, const char* target, std::string layout) {
   TFile input(source);
   TTreeReader reader("flat", &input);
   TTreeReaderArray<int> n(reader, "n"), charge(reader, "charge"), id(reader, "id");
-  TTreeReaderArray<float> jetPt(reader, "jet_pt"), pt(reader, "pt"), eta(reader, "eta"), phi(reader, "phi"), last(reader, "last");
+  TTreeReaderArray<float> jetPt(reader, "jet_pt"), pt(reader, "pt"), eta(reader, "eta"), phi(reader, "phi"),
+      last(reader, "last");
   TFile output(target, "RECREATE", "", 501);
   TTree tree(layout == "nested" ? "nominal" : "Delphes", "");
 
@@ -47,7 +49,8 @@ void objects(const char* source, const char* target, std::string layout) {
   if (layout == "nested") {
     tree.Branch("fatjet_pt", &storedPt);
     int k = 0;
-    for (const std::string name : {"pt", "eta", "phi", "e"}) tree.Branch(("fatjet_constituent_" + name).c_str(), &nested[k++]);
+    for (const std::string name : {"pt", "eta", "phi", "e"})
+      tree.Branch(("fatjet_constituent_" + name).c_str(), &nested[k++]);
   } else {
     tree.Branch("FatJet", &jets);
     tree.Branch(layout == "eflow" ? "EFlowTrack" : "ParticleFlowCandidate", &tracks);

@@ -1,12 +1,14 @@
 """FastJet contrib's answers, and the kernels' own, for awkward arrays of jets."""
 
+import os
 from functools import cache
 from pathlib import Path
 
 import awkward as ak
 import numpy as np
+import pytest
 
-from lundframe import interpreter
+from lundframe import LundframeError, interpreter
 
 VARIABLES = ("delta", "kt", "z", "kappa", "psi", "mass")
 PRONGS = ("hardPt", "hardMass", "hardMultiplicity", "softPt", "softMass", "softMultiplicity")
@@ -16,8 +18,13 @@ NEUTRAL_HADRON, PHOTON, CHARGED = range(3)
 
 def load_contrib():
     interpreter.load_fastjet()
-    for library in ("libfastjettools", "libfastjetcontribfragile"):
-        interpreter.load_library(library)
+    try:
+        for library in ("libfastjettools", "libfastjetcontribfragile"):
+            interpreter.load_library(library)
+    except LundframeError:
+        if "LUNDFRAME_MANAGED" in os.environ:
+            raise
+        pytest.skip("this environment has no FastJet contrib")
 
 
 @cache
