@@ -79,3 +79,9 @@ def test_the_examples_in_python_and_in_a_downstream_cmake_project(installed, che
     emissions, tagged = (int(word) for word in from_cpp.split() if word.isdigit())
     assert emissions > 1000
     assert 0 < tagged < len(jets)
+
+
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="this Python has no safe path")
+def test_the_script_imports_nothing_from_the_working_directory(checkout):
+    Path("argparse.py").write_text("raise SystemExit('shadowed')")
+    assert "usage: lundframe" in output_of(checkout / "scripts" / "lundframe", "--help")
