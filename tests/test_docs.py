@@ -32,7 +32,8 @@ def test_pages_show_the_examples_that_are_run(checkout, page, example):
 
 def test_links_lead_somewhere(checkout):
     for page in [checkout / "README.md", *checkout.glob("docs/*.md")]:
-        for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
+        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
+        for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
             assert (page.parent / target).exists(), (page, target)
 
 

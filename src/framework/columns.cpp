@@ -47,7 +47,10 @@ std::string typeName(const std::type_info& type) {
 
 std::string columnType(RNode& node, const std::string& column) {
   if (!node.HasColumn(column)) throw ConfigurationError("there is no column \"" + column + '"');
-  return node.GetColumnType(column);
+  // RDataFrame marks the types that the interpreter has not seen, as ours are in a compiled program.
+  constexpr std::string_view mark = "CLING_UNKNOWN_TYPE_";
+  const std::string type = node.GetColumnType(column);
+  return type.rfind(mark, 0) == 0 ? type.substr(mark.size()) : type;
 }
 
 bool holdsNumbers(std::string type, int depth) {
