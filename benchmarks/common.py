@@ -58,6 +58,10 @@ def measure(*command: str | Path) -> Cost:
     return Cost(seconds, megabytes, "\n".join(printed))
 
 
+def best_of_three(*command: str | Path) -> Cost:
+    return min((measure(*command) for _ in range(3)), key=lambda cost: cost.seconds)
+
+
 def judged(ratio: float, target: float) -> str:
     return f"{ratio:.2f}" + ("" if ratio >= target else f" (misses {target:g})")
 

@@ -9,14 +9,8 @@ from pathlib import Path
 
 import awkward as ak
 
-from benchmarks.common import HERE, LUNDFRAME, Cost, dijets, judged, measure, print_table, repeated
+from benchmarks.common import HERE, LUNDFRAME, Cost, best_of_three, dijets, judged, print_table, repeated
 from support import files
-
-_TURNS = 3
-
-
-def _best(*command: str | Path) -> Cost:
-    return min((measure(*command) for _ in range(_TURNS)), key=lambda cost: cost.seconds)
 
 
 def _loop_seconds(cost: Cost) -> float:
@@ -34,7 +28,7 @@ def main(samples: Path) -> None:
         count = 50 * int(ak.sum(ak.num(jets)))
 
         def ours(options: str, path: Path, threads: int = 1) -> Cost:
-            return _best(
+            return best_of_three(
                 *LUNDFRAME,
                 "run",
                 f"options/{options}.py",
@@ -47,7 +41,9 @@ def main(samples: Path) -> None:
             )
 
         def peer(path: Path) -> Cost:
-            return _best(sys.executable, HERE / "handwritten.py", "simulated", "Events", folder / "out.root", path)
+            return best_of_three(
+                sys.executable, HERE / "handwritten.py", "simulated", "Events", folder / "out.root", path
+            )
 
         costs = {
             "hand-written, with LundGenerator": [peer(path) for path in (tiny, small, large)],

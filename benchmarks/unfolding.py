@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import uproot
 
-from benchmarks.common import HERE, LUNDFRAME, dijets, judged, measure, print_table, repeated, simulated
+from benchmarks.common import HERE, LUNDFRAME, best_of_three, dijets, judged, print_table, repeated, simulated
 from lundframe import Define, Jets, Job, LundDeclusterer, LundDensity, LundResponse, Spra, TruthJets
 from lundframe.measurement import Density, read_density, read_measured, read_response, unfold
 from lundframe.presets import even_edges
@@ -109,14 +109,8 @@ def _cost(samples: Path, folder: Path) -> None:
     (folder / "one.root").symlink_to(dijets(samples))
     path = repeated(folder / "one.root", 20)
     costs = {
-        job: min(
-            (
-                measure(
-                    *LUNDFRAME, "run", HERE / "options" / f"{job}.py", "--input", path, "--output", folder / "out.root"
-                )
-                for _ in range(3)
-            ),
-            key=lambda cost: cost.seconds,
+        job: best_of_three(
+            *LUNDFRAME, "run", HERE / "options" / f"{job}.py", "--input", path, "--output", folder / "out.root"
         )
         for job in ("both_levels", "inputs", "inputs_varied")
     }

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import statistics
-import tempfile
 from dataclasses import dataclass
 
-from lundframe import inputs, interpreter, layouts, probe, workers
+from lundframe import inputs, interpreter, layouts, probe
 from lundframe.errors import ConfigurationError, blamed_on
 from lundframe.jets import SILENT_PROPERTIES, Jets
-from lundframe.plan import Content, Piece, Plan
+from lundframe.plan import Content, Plan
 from lundframe.survey import Input, survey
 
 # By the value of C++'s Identification.
@@ -70,14 +69,10 @@ def _try(collection: layouts.Collection, file: Input) -> _Finding:
     reader = Jets("LundJet", collection=collection.name, write_closure=True)
     chosen = probe.best_reading(reader, [file])
     plan = Plan([reader], file.columns, {reader.name: chosen}, Content())
-    branches = plan.check(file)
-    with tempfile.TemporaryDirectory(prefix="lundframe-") as folder:
-        counts = workers.isolated(
-            plan.task(Piece(file, 0, min(file.entries, probe.ENTRIES)), folder, "jets.root")
-        ).counts
-        closures = []
-        if "LundJet_closure" in branches:
-            closures = [c for c in interpreter.cpp().readBranch(f"{folder}/jets.root", "LundJet_closure") if c > 0]
+    with probe.trial(plan, file) as (outcome, written):
+        counts, closures = outcome.counts, []
+        if "LundJet_closure" in outcome.branches:
+            closures = [c for c in interpreter.cpp().readBranch(written, "LundJet_closure") if c > 0]
 
     reading = collection.readings[chosen]
     columns = {key: value for key, value in reading.items() if value and key not in ("closure_tolerance", "photon_ids")}

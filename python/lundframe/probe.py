@@ -3,16 +3,26 @@
 from __future__ import annotations
 
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from lundframe import workers
 from lundframe.jets import Jets
 from lundframe.layouts import Reading
-from lundframe.plan import Content, Counts, Piece, Plan
+from lundframe.plan import Content, Counts, Outcome, Piece, Plan
 from lundframe.survey import Input
 
 ENTRIES = 1000
 _FAULTS = ("broken_link", "not_finite", "empty", "closure_low", "closure_high", "above_pt_limit")
+
+
+@contextmanager
+def trial(plan: Plan, file: Input) -> Iterator[tuple[Outcome, str]]:
+    """Runs a plan on the first entries. Gives the outcome and the path of the output, which is removed afterwards."""
+    plan.check(file)
+    with tempfile.TemporaryDirectory(prefix="lundframe-") as folder:
+        piece = Piece(file, 0, min(file.entries, ENTRIES))
+        yield workers.isolated(plan.task(piece, folder, "trial.root")), f"{folder}/trial.root"
 
 
 def _faults(reader: Jets, reading: Reading, counts: Counts) -> float:
@@ -32,10 +42,8 @@ def best_reading(reader: Jets, inputs: Sequence[Input]) -> int:
         for reading, values in enumerate(readings):
             if reading not in plans:
                 plans[reading] = Plan([reader], file.columns, {reader.name: reading}, Content(drop=["*"]))
-            plans[reading].check(file)
-            with tempfile.TemporaryDirectory(prefix="lundframe-") as folder:
-                piece = Piece(file, 0, min(file.entries, ENTRIES))
-                counts = workers.isolated(plans[reading].task(piece, folder, "probe.root")).counts
+            with trial(plans[reading], file) as (outcome, _):
+                counts = outcome.counts
             if counts[f"{reader.name}.jets"] == 0:
                 break
             faults.append(_faults(reader, values, counts))

@@ -18,8 +18,8 @@ std::vector<Match> matchMutually(const std::vector<Direction>& measured, const s
       ofTruth(truth.size(), {distance * distance, -1});
   for (int m = 0; m < static_cast<int>(measured.size()); ++m) {
     for (int t = 0; t < static_cast<int>(truth.size()); ++t) {
-      const double dEta = measured[m].eta - truth[t].eta, gap = std::abs(measured[m].phi - truth[t].phi);
-      const double dPhi = std::min(gap, 2 * pi - gap), distance2 = dEta * dEta + dPhi * dPhi;
+      const double dEta = measured[m].eta - truth[t].eta, dPhi = deltaPhi(measured[m].phi, truth[t].phi);
+      const double distance2 = dEta * dEta + dPhi * dPhi;
       if (distance2 < ofMeasured[m].distance2) ofMeasured[m] = {distance2, t};
       if (distance2 < ofTruth[t].distance2) ofTruth[t] = {distance2, m};
     }

@@ -28,6 +28,12 @@ Constraint oneOf(std::initializer_list<std::string_view> choices) {
   return constraint;
 }
 
+void requireBelow(std::string_view lowName, double low, std::string_view highName, double high) {
+  if (low >= high)
+    throw ConfigurationError(std::string(lowName) + " is " + toText(low) + ", but must be below " +
+                             std::string(highName) + ", " + toText(high));
+}
+
 void requireRising(const std::string& name, const std::vector<double>& edges) {
   if (edges.size() < 2 || std::adjacent_find(edges.begin(), edges.end(), std::greater_equal()) != edges.end())
     throw ConfigurationError(name + " must be two or more rising numbers");

@@ -34,7 +34,7 @@ std::string fitted(RNode& node, const std::string& column, const std::string& wa
 RNode filterByExpression(RNode node, const std::string& name, const std::string& expression) {
   const std::string column = name + "__passes";
   node = node.Define(column, expression);
-  const std::string type = node.GetColumnType(column);
+  const std::string type = columnType(node, column);
   if (!holdsNumbers(type, 0)) throw ConfigurationError("the expression is a " + type + ", but must be a bool");
   return node.Filter(column + " != 0", name);
 }

@@ -35,9 +35,7 @@ public:
   }
 
   explicit JetSelection(Config config) : config_(validated<JetSelection>(config)) {
-    if (config.pt_min >= config.pt_max)
-      throw ConfigurationError("pt_min is " + toText(config.pt_min) + ", but must be below pt_max, " +
-                               toText(config.pt_max));
+    requireBelow("pt_min", config.pt_min, "pt_max", config.pt_max);
   }
 
   Result operator()(const Jets& jets) const {

@@ -47,9 +47,7 @@ public:
   }
 
   explicit LundDeclusterer(Config config) : config_(validated<LundDeclusterer>(config)) {
-    if (config.delta_min >= config.delta_max)
-      throw ConfigurationError("delta_min is " + toText(config.delta_min) + ", but must be below delta_max, " +
-                               toText(config.delta_max));
+    requireBelow("delta_min", config.delta_min, "delta_max", config.delta_max);
   }
 
   void connect(Lineage& lineage) const { lineage.has_secondary_planes = config_.planes != Planes::primary; }

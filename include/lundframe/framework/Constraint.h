@@ -30,6 +30,9 @@ Constraint between(double low, double high, std::string_view unit = {});
 /// For text, or for an enum, whose enumerators these name in order.
 Constraint oneOf(std::initializer_list<std::string_view> choices);
 
+/// Throws a ConfigurationError unless the first property is below the second.
+void requireBelow(std::string_view lowName, double low, std::string_view highName, double high);
+
 /// Throws a ConfigurationError unless the property `name` holds the edges of one bin or more.
 void requireRising(const std::string& name, const std::vector<double>& edges);
 

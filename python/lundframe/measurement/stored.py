@@ -135,7 +135,7 @@ def read_measured(source: Source, variation: str = "") -> Measured:
     path, folder = split(source)
     with opened(path) as (file, jobs):
         component, chain = find(jobs, "LundDensity", source)
-        if variation and f"variations/{variation}/{folder}/measured".replace("//", "/") not in file:
+        if variation and not _is_varied(file, variation, folder, "measured"):
             raise ConfigurationError(f'{source} has no variation "{variation}"')
         sums = _folder(file, variation, folder)
         covariance = (
@@ -153,16 +153,19 @@ def read_response(source: Source) -> Response:
         component, chain = find(jobs, "LundResponse", source)
         sums = _folder(file, "", folder)
         names = file["variations"].keys(recursive=False, cycle=False) if "variations" in file else []
-        varied = {
-            name: _folder(file, name, folder)
+        variations = {
+            name: _read_migrations(_folder(file, name, folder))
             for name in names
-            if f"variations/{name}/{folder}/response".replace("//", "/") in file
+            if _is_varied(file, name, folder, "response")
         }
         replicas = (
             [_read_replicas(sums, prefix) for prefix in ("", "jet_")] if component["properties"]["replicas"] else []
         )
-        variations = {name: _read_migrations(directory) for name, directory in varied.items()}
         return Response(Binning.of(component["properties"]), _read_migrations(sums), variations, chain, replicas)
+
+
+def _is_varied(file: Any, variation: str, folder: str, table: str) -> bool:
+    return f"variations/{variation}/{folder}/{table}".replace("//", "/") in file
 
 
 def _folder(file: Any, variation: str, folder: str) -> Any:
