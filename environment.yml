@@ -6,6 +6,7 @@ dependencies:
   - python=3.13
   - root_base=6.38
   - fastjet-cxx-devel=3.5
+  - onnxruntime-cpp=*=*cpu
   - uproot>=5.6
   - awkward>=2.8
   - numpy<2.5

@@ -12,6 +12,13 @@ dependencies:
   - pip
   - scikit-build-core
   - types-pyyaml
+  - distributed
+  - dask-jobqueue
+  - htcondor-utils
+  - pytorch-cpu
+  - onnx
+  - py-xgboost-cpu
+  - onnxmltools
   - pip:
       - hepdata-validator
       - pyunfold

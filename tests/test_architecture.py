@@ -8,8 +8,8 @@ import pytest
 # A module may import only those in earlier rows.
 PYTHON_LAYERS = [
     {"errors", "formats", "installation", "progress", "summary"},
-    {"headers", "inputs", "interpreter", "layouts", "properties", "workers"},
-    {"component", "output", "survey", "reading"},
+    {"headers", "inputs", "interpreter", "layouts", "properties", "statistics", "workers"},
+    {"component", "output", "survey", "reading", "theory"},
     {"algorithm", "expressions", "simulation", "measurement", "presets"},
     {"jets", "plan", "plots"},
     {"probe"},
@@ -18,6 +18,7 @@ PYTHON_LAYERS = [
     {"execution"},
     {"job"},
     {"options", "reference"},
+    {"training", "evaluation"},
     {"commands"},
     {"cli"},
     {"__main__"},
