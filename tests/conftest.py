@@ -10,6 +10,7 @@ import lundframe
 
 pytest.register_assert_rewrite("support")
 from support import files  # noqa: E402
+from support.analysis import Analysis  # noqa: E402
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=100, database=None)
 settings.load_profile("seeded")
@@ -88,3 +89,9 @@ def hadd():
         return target
 
     return hadd
+
+
+@pytest.fixture(scope="session")
+def analysis(tmp_path_factory, checkout, command):
+    """A job with all that can travel, and its output from one thread."""
+    return Analysis.made(tmp_path_factory.mktemp("analysis"), checkout, command)

@@ -7,21 +7,23 @@ import pytest
 
 # A module may import only those in earlier rows.
 PYTHON_LAYERS = [
-    {"errors", "formats", "installation", "progress", "summary"},
-    {"headers", "inputs", "interpreter", "layouts", "properties", "statistics", "workers"},
+    {"cores", "errors", "formats", "installation", "progress", "summary"},
+    {"cargo", "headers", "inputs", "interpreter", "layouts", "properties", "statistics", "workers"},
+    {"archive", "distributed_frame"},
     {"component", "output", "survey", "reading", "theory"},
     {"algorithm", "expressions", "simulation", "measurement", "presets"},
-    {"jets", "plan", "plots"},
+    {"declarations", "jets", "plan", "plots"},
     {"probe"},
     {"preparation", "inspection"},
     {"provenance"},
     {"execution"},
+    {"cluster"},
     {"job"},
-    {"options", "reference"},
+    {"batch", "options", "reference"},
     {"training", "evaluation"},
     {"commands"},
     {"cli"},
-    {"__main__"},
+    {"__main__", "launcher"},
 ]
 CPP_MAY_INCLUDE = {
     "core": {"core"},

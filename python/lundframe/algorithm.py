@@ -9,10 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar
 
-from lundframe import headers, interpreter
+from lundframe import cargo, headers, interpreter, output
 from lundframe.component import Component, Context
 from lundframe.errors import ConfigurationError, suggestion
 from lundframe.properties import Property
+
+#: The users' headers that this process has compiled, by the name of their copies.
+own_headers: dict[str, Path] = {}
 
 
 class Algorithm(Component):
@@ -20,6 +23,9 @@ class Algorithm(Component):
 
     #: The C++ Description with the default values.
     description: ClassVar[Any]
+    #: The header and the name of the C++ class.
+    _origin: ClassVar[tuple[Path, str]]
+    _copies: cargo.Copies = cargo.Copies(Path(), {})
 
     def _validate(self, key: str, value: Any) -> None:
         self.check(key, value)
@@ -46,7 +52,48 @@ class Algorithm(Component):
         return builder.build(name, cls._configured(values))
 
     def build(self, context: Context) -> list[Any]:
-        return [self.step(self.name, self._values, [context.steps.get(name, name) for name in self.input_names])]
+        inputs = [context.steps.get(name, name) for name in self.input_names]
+        names = self._copies.names
+        if not names.keys() & self._texts():
+            return [self.step(self.name, self._values, inputs)]
+
+        def local(value: Any) -> Any:
+            return [local(element) for element in value] if isinstance(value, list) else names.get(value, value)
+
+        with output.working_in(self._copies.folder):
+            return [self.step(self.name, {key: local(value) for key, value in self._values.items()}, inputs)]
+
+    def files(self) -> dict[str, Path]:
+        """Any text among the properties may name a file that the algorithm reads, such as a model."""
+        copies = {value: self._copies.folder / name for value, name in self._copies.names.items()}
+        return {text: path for text in self._texts() if os.path.isfile(path := copies.get(text, Path(text)))}
+
+    def digests(self) -> dict[str, str]:
+        """What the result depends on beside the properties: the files that they name, and a user's header."""
+        header = self._origin[0]
+        found = {value: cargo.digest(path.read_bytes()) for value, path in self.files().items()}
+        return found if _is_builtin(header) else found | {header.name: cargo.code_digest(header)}
+
+    def _texts(self) -> list[str]:
+        values = [getattr(self, key) for key, declared in self.properties.items() if declared.type == "str"]
+        return [text for value in values for text in (value if isinstance(value, list) else [value])]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """What the interpreter has compiled cannot be pickled, so this takes along what it was made from."""
+        header, name = self._origin
+        code = None if _is_builtin(header) else cargo.Code.of_header(header)
+        return (
+            _restored,
+            (code, name, cargo.Data.of(self.files())),
+            {key: value for key, value in vars(self).items() if key != "_copies"},
+        )
+
+
+def _restored(code: cargo.Code | None, name: str, data: cargo.Data) -> Algorithm:
+    restored = object.__new__(_load(compiled(code), name) if code else builtin(name))
+    if data.files:
+        vars(restored).update(_copies=data.unpacked())
+    return restored
 
 
 def load_algorithm(header: str | os.PathLike[str], name: str | None = None) -> type[Algorithm]:
@@ -67,10 +114,26 @@ def builtin(name: str) -> type[Algorithm]:
     return _load(known[name], name)
 
 
+def compiled(code: cargo.Code) -> Path:
+    """The path of a user's header: its own in the process that it came from, and else that of a copy."""
+    _compile(header := own_headers.get(code.files[0].name) or code.unpacked())
+    return header
+
+
+def _is_builtin(header: Path) -> bool:
+    return header in headers.builtin_headers().values()
+
+
 @cache
 def _compile(header: Path) -> None:
+    if re.search(r'#\s*include\s*[<"]fastjet/', headers.source(header)):
+        interpreter.load_fastjet()
     interpreter.cpp()
-    interpreter.include(*([] if header in headers.builtin_headers().values() else [headers.PRELUDE]), header)
+    if _is_builtin(header):
+        interpreter.include(header)
+    else:
+        interpreter.include(headers.PRELUDE, header)
+        own_headers[cargo.Code.of_header(header).files[0].name] = header
 
 
 @cache
@@ -78,8 +141,6 @@ def _load(header: Path, name: str) -> type[Algorithm]:
     if not re.fullmatch(r"(?:[A-Za-z_]\w*::)*[A-Za-z_]\w*", name, re.ASCII):
         raise ConfigurationError(f'"{name}" is no name for a class: pass that of the algorithm in {header} as name')
     short_name = name.rpartition("::")[2]
-    if re.search(r'#\s*include\s*[<"]fastjet/', headers.source(header)):
-        interpreter.load_fastjet()
     _compile(header)
     qualified = interpreter.find_class([name] if "::" in name else headers.qualified_names(name, header))
     if qualified is None:
@@ -106,6 +167,7 @@ def _load(header: Path, name: str) -> type[Algorithm]:
             ]
         ),
         "__module__": "lundframe",
+        "_origin": (header, name),
         "description": description,
         "properties": properties,
     }

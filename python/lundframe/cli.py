@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lundframe import __version__
-from lundframe.commands import jobs, measure, plot, simulate, taggers
+from lundframe.commands import batch, jobs, measure, node, plot, simulate, taggers
 from lundframe.errors import ConfigurationError, LundframeError
 
 
@@ -23,16 +23,16 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"lundframe {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    for module in (jobs, taggers, plot, measure, simulate):
+    for module in (jobs, batch, taggers, plot, measure, simulate):
         module.add_to(commands)
     return parser
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
+def main(arguments: Sequence[str] | None = None, *, in_archive: bool = False) -> int:
     # A batch system's request to stop then cleans up as any other exit does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        parsed = _parser().parse_args(arguments)
+        parsed = (node.configured(_Parser()) if in_archive else _parser()).parse_args(arguments)
         result = parsed.command(parsed)
     except LundframeError as error:
         print(f"lundframe: error: {error}", file=sys.stderr)

@@ -7,6 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, ClassVar
 
 from lundframe import interpreter
@@ -94,12 +95,24 @@ class Component:
             "properties": self.settings(context),
         }
 
+    def files(self) -> dict[str, Path]:
+        """The files that it reads, by the values that name them."""
+        return {}
+
+    def digests(self) -> dict[str, str]:
+        """Those of the user's files that its results depend on, by name."""
+        return {}
+
     def build(self, context: Context) -> list[Any]:
         """The C++ steps, of which the last has this component's name; none if it has nothing to read."""
         raise NotImplementedError
 
     def apply(self, frame: Any) -> Any:
         """Books this on an RDataFrame node, after any of its inputs that are not on it yet. Returns the new node."""
+        from lundframe import distributed_frame  # which changes ROOT's classes
+
+        if distributed_frame.is_distributed(frame):
+            return distributed_frame.transformed(frame, self.apply)
         node = interpreter.root().RDF.AsRNode(frame)
         context = Context(frozenset(interpreter.texts(node.GetColumnNames())))
         marks: dict[str, str] = {}

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, TypeVar
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
-from lundframe import inputs, installation, output, workers
+from lundframe import cluster, cores, inputs, installation, output
 from lundframe.component import Component, with_inputs
-from lundframe.errors import ConfigurationError, LundframeError
+from lundframe.declarations import Declarations
+from lundframe.errors import ConfigurationError
 from lundframe.execution import execute
-from lundframe.preparation import Request, prepare
+from lundframe.preparation import Part, Request, apart, prepare
 from lundframe.summary import Summary
-
-T = TypeVar("T")
 
 _RESERVED_NAMES = ("Input", "Output")
 _MAX_THREADS = 1024
@@ -24,6 +23,8 @@ _MAX_THREADS = 1024
 class Job:
     """What an option file builds."""
 
+    #: The option file's own C++. It comes first, so that it is unpickled before the algorithms.
+    declarations: Declarations = field(default_factory=Declarations, repr=False, compare=False)
     #: Algorithms, Defines and Filters, in order. An algorithm's inputs join it if they are not listed.
     chain: Sequence[Component]
     #: Paths, globs, URLs and list files. None means the shipped sample.
@@ -42,28 +43,40 @@ class Job:
     #: "ttree" or "rntuple".
     format: str = "ttree"
     threads: int = 1
+    #: "local" or "dask".
+    executor: str = "local"
+    #: A running Dask cluster: its scheduler's address or file, or a Client. It implies the executor "dask".
+    scheduler: Any = None
+    #: The size of the cluster that "dask" starts if there is none. None means `threads` if that is set, or all cores.
+    workers: int | None = None
 
     def components(self) -> list[Component]:
         return with_inputs(_as_list(self.chain))
 
     def describe(self) -> str:
         """Checks all that `run` checks before its event loop, and says what it would do."""
-        request = self._request()
-        return _apart(lambda: str(prepare(request)))
+        request = self.request()
+        return apart(lambda: str(prepare(request)))
 
-    def run(self) -> Summary:
-        request = self._request()
+    def run(self, part: Part | None = None) -> Summary:
+        """`part` is for the jobs of a submission."""
+        request = replace(self.request(), part=part)
         with output.scratch_beside(request.output) as folder:
-            return _apart(lambda: execute(prepare(request), folder, self.threads))
+            if self.executor == "local" and self.scheduler is None:
+                return apart(lambda: execute(prepare(request), folder, self.threads))
+            size = self.workers or (self.threads if self.threads > 1 else cores.given())
+            with cluster.connected(self.scheduler, size, folder) as client:
+                return cluster.execute(client, self.declarations, request, folder)
 
-    def _request(self) -> Request:
-        chain = self._checked_chain()
-        paths = inputs.resolve([installation.SAMPLE] if self.inputs is None else _as_list(self.inputs))
-        if not paths:
-            raise ConfigurationError("Job: inputs is empty")
-        # Any property may name a file that the job reads, such as a model.
-        values = [getattr(component, key) for component in chain for key in component.properties]
-        path = output.checked_path(self.output, [*paths, *(value for value in values if isinstance(value, str))])
+    def request(self, paths: Sequence[str] | None = None) -> Request:
+        """`paths` takes the place of the inputs."""
+        chain = self.checked_chain()
+        if paths is None:
+            paths = inputs.resolve([installation.SAMPLE] if self.inputs is None else _as_list(self.inputs))
+            if not paths:
+                raise ConfigurationError("Job: inputs is empty")
+        models = [str(path) for component in chain for path in component.files().values()]
+        path = output.checked_path(self.output, [*paths, *models])
         weights = None if self.weight is None else _as_list(self.weight)
         return Request(
             chain,
@@ -77,11 +90,16 @@ class Job:
             self.format == "rntuple",
         )
 
-    def _checked_chain(self) -> list[Component]:
+    def checked_chain(self) -> list[Component]:
         if self.format not in ("ttree", "rntuple"):
             raise ConfigurationError(f'Job: format is {self.format!r}, but must be "ttree" or "rntuple"')
-        if not isinstance(self.threads, int) or not 1 <= self.threads <= _MAX_THREADS:
-            raise ConfigurationError(f"Job: threads is {self.threads!r}, but must be from 1 to {_MAX_THREADS}")
+        if self.executor not in ("local", "dask"):
+            raise ConfigurationError(f'Job: executor is {self.executor!r}, but must be "local" or "dask"')
+        for name, count in {"threads": self.threads, "workers": 1 if self.workers is None else self.workers}.items():
+            if not isinstance(count, int) or not 1 <= count <= _MAX_THREADS:
+                raise ConfigurationError(f"Job: {name} is {count!r}, but must be from 1 to {_MAX_THREADS}")
+        if self.workers and (self.executor != "dask" or self.scheduler is not None):
+            raise ConfigurationError('Job: workers is set, but only the executor "dask" with no scheduler starts any')
         chain = self.components()
         if not chain:
             raise ConfigurationError("Job: chain is empty")
@@ -89,11 +107,6 @@ class Job:
             if component.name in _RESERVED_NAMES:
                 raise ConfigurationError(f"{component}: a job uses that name for its own counts")
         return chain
-
-
-def _apart(action: Callable[[], T]) -> T:
-    """In a process of its own: ROOT keeps the classes of each file that it opens, and then misreads other versions."""
-    return workers.isolated(workers.Task(action, lambda cause: LundframeError(f"setting up the job crashed ({cause})")))
 
 
 def _as_list(value: Any) -> list[Any]:

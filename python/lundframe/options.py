@@ -27,12 +27,15 @@ def find(name: str) -> Path:
 
 
 def load(path: Path) -> Job:
+    from lundframe.declarations import Declarations
     from lundframe.job import Job
 
+    declarations = Declarations()
     folder = str(path.resolve().parent)
     sys.path.insert(0, folder)  # as for a script, so that option files can share code
     try:
-        job = runpy.run_path(str(path), run_name="__lundframe_options__").get("job")
+        with declarations.recorded():
+            job = runpy.run_path(str(path), run_name="__lundframe_options__").get("job")
     except Exception as error:
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
         place = f"{path}, line {lines[-1]}" if lines else str(path)
@@ -43,6 +46,7 @@ def load(path: Path) -> Job:
         sys.path.remove(folder)
     if not isinstance(job, Job):
         raise ConfigurationError(f"{path} must set `job` to a lundframe.Job")
+    job.declarations = declarations
     return job
 
 

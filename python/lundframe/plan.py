@@ -7,7 +7,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from ctypes import addressof, c_longlong
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from lundframe import interpreter, output, workers
@@ -28,8 +29,11 @@ class Piece:
     input: Input
     begin: int
     end: int
-    #: The entries done, in memory that the process which runs the piece shares.
-    done: c_longlong = field(default_factory=workers.shared_counter, compare=False)
+
+    @cached_property
+    def done(self) -> c_longlong:
+        """The entries done, in memory that the process which runs the piece shares."""
+        return workers.shared_counter()
 
 
 @dataclass(frozen=True)
@@ -86,9 +90,10 @@ class Plan:
 
     def task(self, piece: Piece, folder: str, name: str) -> workers.Task[Outcome]:
         """Runs a piece and writes its output to a file in `folder`."""
+        done = piece.done
 
         def explained(error: LundframeError) -> LundframeError:
-            place = f"{piece.input}, at entry {piece.begin + max(piece.done.value - 1, 0)}"
+            place = f"{piece.input}, at entry {piece.begin + max(done.value - 1, 0)}"
             return output.write_failure(folder, name) or (
                 error if isinstance(error, OutputError) else type(error)(f"{place}: {error}")
             )
@@ -98,7 +103,7 @@ class Plan:
                 try:
                     with interpreter.translated_errors(otherwise=LundframeError):
                         loop.run.__release_gil__ = True
-                        loop.run(name, interpreter.strings(branches), self.content.rntuple, addressof(piece.done))
+                        loop.run(name, interpreter.strings(branches), self.content.rntuple, addressof(done))
                 except LundframeError as error:
                     raise explained(error) from None
                 return Outcome({name: loop.count(name) for name in interpreter.texts(loop.countNames())}, branches)

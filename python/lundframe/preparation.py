@@ -2,18 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
-from lundframe import inputs, layouts
+from lundframe import inputs, layouts, workers
 from lundframe.component import Component
-from lundframe.errors import ConfigurationError, InputError, blamed_on
+from lundframe.errors import ConfigurationError, InputError, LundframeError, blamed_on
 from lundframe.jets import Jets
 from lundframe.plan import Content, Plan
-from lundframe.probe import best_reading
+from lundframe.probe import proven_reading
 from lundframe.survey import Input, survey, uuid_of
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """What a job has learnt from its first inputs, which holds wherever its pieces run."""
+
+    reference: Input
+    #: For each reader that has a source: its reading, or None if no input had a jet to show it.
+    readings: Mapping[str, int | None]
+    #: The type of each branch to write.
+    branches: dict[str, str]
+
+
+@dataclass(frozen=True)
+class Part:
+    """The place of a batch job among those of its submission."""
+
+    submission: str
+    number: int
+    count: int
+    decisions: Decisions
+    #: Where jobs share a file: which of how many equal stretches of it this one reads.
+    stretch: tuple[int, int] = (0, 1)
 
 
 @dataclass(frozen=True)
@@ -29,6 +55,7 @@ class Request:
     copy: Sequence[str]
     drop: Sequence[str]
     rntuple: bool
+    part: Part | None = None
 
 
 @dataclass(frozen=True)
@@ -36,8 +63,16 @@ class Prepared:
     files: Sequence[Input]
     plan: Plan
     output: Path
-    #: The type of each branch to write.
-    branches: dict[str, str]
+    decisions: Decisions
+    part: Part | None
+
+    @property
+    def branches(self) -> dict[str, str]:
+        return self.decisions.branches
+
+    def entries_of(self, file: Input) -> range:
+        position, stretches = self.part.stretch if self.part else (0, 1)
+        return range(file.entries * position // stretches, file.entries * (position + 1) // stretches)
 
     def __str__(self) -> str:
         lines = [f"input   {file.path}: {file.entries:,} entries of {file.tree}" for file in self.files]
@@ -53,19 +88,62 @@ class Prepared:
                 raise ConfigurationError(f'"{branch}" is a {found.get(branch)} here, but a {kind} in the first input')
 
 
-def prepare(request: Request) -> Prepared:
-    files = survey(request.paths, request.tree)
+def apart(action: Callable[[], T]) -> T:
+    """In a process of its own: ROOT keeps the classes of each file that it opens, and then misreads other versions."""
+    return workers.isolated(workers.Task(action, lambda cause: LundframeError(f"setting up the job crashed ({cause})")))
+
+
+def prepare(request: Request, files: Sequence[Input] | None = None) -> Prepared:
+    """`files` is the survey of the inputs, if that has been made."""
+    files = survey(request.paths, request.tree) if files is None else files
     _refuse_remote_twin(request.output, files)
 
     # A file without entries need not even have branches.
-    filled = [file for file in files if file.entries > 0] or files[:1]
+    filled = [file for file in files if file.entries > 0] or ([] if request.part else files[:1])
     by_columns: dict[frozenset[str], Input] = {}
     for file in filled:
         by_columns.setdefault(file.columns, file)
-    first, *unlike_it = by_columns.values()
+    unchecked = list(by_columns.values())
+    first = request.part.decisions.reference if request.part else unchecked.pop(0)
+    readers = _readers(request)
+    _require_one_layout(readers, first, unchecked)
 
-    readers = [component for component in request.chain if isinstance(component, Jets)]
-    layout = _common_layout(readers, first, unlike_it)
+    if request.part:
+        prepared = resumed(request, files, request.part.decisions)
+    else:
+        readings = {
+            reader.name: proven_reading(reader, filled) for reader in readers if reader.has_source(first.columns)
+        }
+        plan = _plan(request, first, readings)
+        prepared = Prepared(files, plan, request.output, Decisions(first, readings, plan.check(first)), None)
+    for file in unchecked:
+        with blamed_on(file):
+            prepared.require_same_branches(prepared.plan.check(file))
+    return prepared
+
+
+def resumed(request: Request, files: Sequence[Input], decisions: Decisions) -> Prepared:
+    """The job that another process has prepared. This opens no input."""
+    plan = _plan(request, decisions.reference, decisions.readings)
+    return Prepared(files, plan, request.output, decisions, request.part)
+
+
+def decide(request: Request) -> Decisions:
+    """Opens only as many inputs as it takes to find a jet."""
+    count = 1
+    while True:
+        decisions = prepare(replace(request, paths=request.paths[:count])).decisions
+        if count >= len(request.paths) or (decisions.reference.entries and None not in decisions.readings.values()):
+            return decisions
+        count *= 4
+
+
+def _readers(request: Request) -> list[Jets]:
+    return [component for component in request.chain if isinstance(component, Jets)]
+
+
+def _plan(request: Request, first: Input, readings: Mapping[str, int | None]) -> Plan:
+    layout = _layout_as_read(_readers(request), first)
     weights = layout.weights if request.weights is None else request.weights
     # An event's number alone, without that of its run, starts again in each file.
     numbers = layout.identifiers if len(layout.identifiers) > 1 else ("Input_file", "Input_entry")
@@ -76,20 +154,10 @@ def prepare(request: Request) -> Prepared:
         request.drop,
         request.rntuple,
     )
-    plan = Plan(
-        request.chain,
-        first.columns,
-        {reader.name: best_reading(reader, filled) for reader in readers if reader.has_source(first.columns)},
-        content,
-    )
-    prepared = Prepared(files, plan, request.output, plan.check(first))
-    for file in unlike_it:
-        with blamed_on(file):
-            prepared.require_same_branches(plan.check(file))
-    return prepared
+    return Plan(request.chain, first.columns, {name: reading or 0 for name, reading in readings.items()}, content)
 
 
-def _common_layout(readers: Sequence[Jets], first: Input, others: Sequence[Input]) -> layouts.Layout:
+def _require_one_layout(readers: Sequence[Jets], first: Input, others: Sequence[Input]) -> None:
     layout = _layout_as_read(readers, first)
     for file in others:
         if (other := _layout_as_read(readers, file)) != layout:
@@ -101,7 +169,6 @@ def _common_layout(readers: Sequence[Jets], first: Input, others: Sequence[Input
             raise ConfigurationError(
                 f"the inputs have different layouts: {first.path} is {layout.name}, but {file.path} {difference}"
             )
-    return layout
 
 
 def _layout_as_read(readers: Sequence[Jets], file: Input) -> layouts.Layout:

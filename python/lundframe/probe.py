@@ -32,7 +32,11 @@ def _faults(reader: Jets, reading: Reading, counts: Counts) -> float:
 
 
 def best_reading(reader: Jets, inputs: Sequence[Input]) -> int:
-    """The position of the reading with the fewest faulty jets, in the first input that has any jets."""
+    return proven_reading(reader, inputs) or 0
+
+
+def proven_reading(reader: Jets, inputs: Sequence[Input]) -> int | None:
+    """The position of the reading with the fewest faulty jets, in the first input that has any jets, if one has."""
     readings = reader.source(inputs[0].columns).readings
     if len(readings) == 1:
         return 0
@@ -51,4 +55,4 @@ def best_reading(reader: Jets, inputs: Sequence[Input]) -> int:
                 break
         if faults:
             return faults.index(min(faults))
-    return 0
+    return None

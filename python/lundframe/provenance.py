@@ -6,6 +6,7 @@ import platform
 
 from lundframe import __version__, formats, interpreter
 from lundframe.preparation import Prepared
+from lundframe.survey import Input
 
 
 def record(job: Prepared) -> str:
@@ -24,12 +25,20 @@ def record(job: Prepared) -> str:
     values = {
         "format_version": formats.FORMAT_VERSION,
         "versions": versions | interpreter.loaded_versions(),
-        "inputs": [{"path": f.path, "tree": f.tree, "entries": f.entries, "id": f.id} for f in job.files],
+        "inputs": [_input(file, job.entries_of(file)) for file in job.files],
         "weight": list(plan.content.weights),
         "event_id": list(plan.content.identity),
         "copy": list(plan.copied.values()),
         "drop": list(plan.content.drop),
         "format": "rntuple" if plan.content.rntuple else "ttree",
         "chain": chain,
+        "files": {name: digest for component, _ in plan.built for name, digest in component.digests().items()},
     }
+    if part := job.part:
+        values["part"] = {"submission": part.submission, "number": part.number, "count": part.count}
     return formats.to_json(values)
+
+
+def _input(file: Input, read: range) -> dict[str, object]:
+    whole = {"path": file.path, "tree": file.tree, "entries": file.entries, "id": file.id}
+    return whole if len(read) == file.entries else whole | {"begin": read.start, "end": read.stop}

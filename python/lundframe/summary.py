@@ -21,6 +21,8 @@ class Summary:
     loop_seconds: float
 
     def __str__(self) -> str:
+        if not self.counts:
+            return f"The inputs have no entries. Wrote {self.output}."
         stages = ["Input", *self.filters]
         width = max(len(name.partition(".")[0]) for name in ["Cut flow", *self.counts])
         read = self.counts["Input.entries"]

@@ -45,7 +45,8 @@ def plain_path(path: str) -> Iterator[str]:
 
 def survey(paths: Sequence[str], tree: str = "") -> list[Input]:
     # Looking at a file known to be good compiles the code here, once for this and every later worker.
-    _look(str(installation.SAMPLE), "", {})
+    if installation.SAMPLE.exists():  # an archive has none
+        _look(str(installation.SAMPLE), "", {})
     position = workers.shared_counter()
 
     def look_at_all() -> list[Input]:

@@ -24,6 +24,10 @@ T = TypeVar("T")
 _CRASHES = (signal.SIGSEGV, signal.SIGBUS, signal.SIGILL, signal.SIGFPE, signal.SIGABRT)
 
 
+class StoppedError(LundframeError):
+    """A process was killed. Its task may well succeed another time."""
+
+
 @dataclass(frozen=True)
 class Task(Generic[T]):
     run: Callable[[], T]
@@ -83,9 +87,7 @@ def _result(task: Task[T], pipe: Connection, process: BaseProcess) -> T:
         status = process.exitcode or 0
         if -status in _CRASHES:
             raise task.crashed(signal.strsignal(-status) or "a crash") from None
-        raise LundframeError(
-            f"a worker was stopped from outside (status {status}), perhaps for lack of memory"
-        ) from None
+        raise StoppedError(f"a worker was stopped from outside (status {status}), perhaps for lack of memory") from None
     process.join()
     if error:
         raise error

@@ -3,34 +3,25 @@
 from __future__ import annotations
 
 import argparse
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lundframe.commands import add_command
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
+
+_INPUTS = "paths, globs, root:// URLs or list files"
+_OUTPUT = "the ROOT file to write"
 
 
 def add_to(commands: Any) -> None:
     run = add_command(commands, "run", _run, "run the job of an option file")
-    run.add_argument("options", metavar="OPTIONS.py", help="an option file, or a shipped one such as options/tag_w.py")
+    add_job_arguments(run)
+    run.add_argument("--executor", choices=["local", "dask"], help="where to run (default: local)")
+    run.add_argument("--scheduler", metavar="ADDRESS", help="the address or scheduler file of a running Dask cluster")
     run.add_argument(
-        "--input",
-        dest="inputs",
-        metavar="FILE",
-        help="paths, globs, root:// URLs or list files",
-        nargs="+",
-        action="extend",
+        "--workers", type=int, metavar="N", help="for the Dask cluster that it starts (default: all cores)"
     )
-    run.add_argument("--output", metavar="FILE", help="the ROOT file to write")
-    run.add_argument("--set", action="append", default=[], metavar="Name.property=value", help="change a property")
-    run.add_argument("--tree", help="the inputs' tree or RNTuple, where they have several")
-    run.add_argument(
-        "--copy", nargs="+", action="extend", metavar="BRANCH", help="input branches to write too, with wildcards"
-    )
-    run.add_argument(
-        "--drop", nargs="+", action="extend", metavar="BRANCH", help="branches not to write, with wildcards"
-    )
-    run.add_argument("--format", choices=["ttree", "rntuple"], help="of the output (default: ttree)")
-    run.add_argument("--threads", type=int, metavar="N", help="cores to use (default: 1)")
-    run.add_argument("--executor", choices=["local"], default="local", help="where to run")
     run.add_argument("--dry-run", action="store_true", help="check everything and show the job, but write nothing")
 
     add_command(commands, "list", _list, "list the algorithms")
@@ -43,14 +34,46 @@ def add_to(commands: Any) -> None:
     inspect.add_argument("--tree", default="", help="its tree or RNTuple, where it has several")
 
 
-def _run(arguments: argparse.Namespace) -> str:
+def add_run_arguments(parser: argparse.ArgumentParser, *, inputs: str = _INPUTS, output: str | None = _OUTPUT) -> None:
+    """Those that an archive takes too. The keywords are help texts."""
+    parser.add_argument("--input", dest="inputs", metavar="FILE", help=inputs, nargs="+", action="extend")
+    if output:
+        parser.add_argument("--output", metavar="FILE", help=output)
+    parser.add_argument("--set", action="append", default=[], metavar="Name.property=value", help="change a property")
+    parser.add_argument("--threads", type=int, metavar="N", help="cores to use (default: 1)")
+
+
+def add_job_arguments(parser: argparse.ArgumentParser, *, inputs: str = _INPUTS, output: str | None = _OUTPUT) -> None:
+    parser.add_argument(
+        "options", metavar="OPTIONS.py", help="an option file, or a shipped one such as options/tag_w.py"
+    )
+    add_run_arguments(parser, inputs=inputs, output=output)
+    parser.add_argument("--tree", help="the inputs' tree or RNTuple, where they have several")
+    parser.add_argument(
+        "--copy", nargs="+", action="extend", metavar="BRANCH", help="input branches to write too, with wildcards"
+    )
+    parser.add_argument(
+        "--drop", nargs="+", action="extend", metavar="BRANCH", help="branches not to write, with wildcards"
+    )
+    parser.add_argument("--format", choices=["ttree", "rntuple"], help="of the output (default: ttree)")
+
+
+def job_of(arguments: argparse.Namespace) -> Job:
+    """That of the option file, as the command line changes it."""
     from lundframe import options
 
     job = options.load(options.find(arguments.options))
     options.apply_settings(job, arguments.set)
-    for field in ("inputs", "output", "tree", "copy", "drop", "format", "threads"):
-        if (value := getattr(arguments, field)) is not None:
+    for field in ("inputs", "output", "tree", "copy", "drop", "format", "threads", "executor", "scheduler", "workers"):
+        if (value := getattr(arguments, field, None)) is not None:
             setattr(job, field, value)
+    if getattr(arguments, "executor", None) == "local" and arguments.scheduler is None:
+        job.scheduler, job.workers = None, arguments.workers
+    return job
+
+
+def _run(arguments: argparse.Namespace) -> str:
+    job = job_of(arguments)
     return job.describe() if arguments.dry_run else str(job.run())
 
 

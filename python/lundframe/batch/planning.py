@@ -1,0 +1,40 @@
+"""Makes a submission's folder from a job."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lundframe import output, preparation
+from lundframe.batch import bundle, files, scripts, splitting
+from lundframe.batch.submission import Submission
+from lundframe.job import Job
+
+
+def plan(
+    job: Job,
+    options: Path,
+    folder: str,
+    *,
+    system: str,
+    jobs: int | None,
+    files_per_job: int | None,
+    setup: str | None,
+    directives: Sequence[str],
+) -> Submission:
+    """The folder appears once the first job has passed a dry run from its archive."""
+    path, request = output.checked_new_folder(folder), job.request()
+    shares = splitting.split(request.paths, jobs, files_per_job)
+    start = scripts.with_this_environment() if setup is None else scripts.with_setup(setup)
+    decisions = preparation.apart(lambda: preparation.decide(request))
+    label = Submission.new_label()
+    with output.completed(path) as partial:
+        partial.mkdir()
+        submission = Submission(partial, system, len(shares), job.threads, str(request.output), directives, label)
+        submission.save()
+        submission.batch_system.write(range(len(shares)))
+        scripts.write(partial / files.SCRIPT, *start)
+        bundle.Bundle(job, label, shares, decisions).write(partial, options)
+        bundle.run_here(partial, "--dry-run", f"--input={decisions.reference.path}")
+    return replace(submission, folder=Path(folder).expanduser())

@@ -1,0 +1,62 @@
+"""What runs within a Dask worker. It is sent there by value, so it imports nothing of lundframe."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import tempfile
+from typing import Any
+
+from distributed import WorkerPlugin, get_worker
+
+
+class Servers(WorkerPlugin):  # type: ignore[misc]
+    """A server for each of a worker's threads. The scheduler also gives this to workers that join later."""
+
+    def __init__(self, archive: bytes) -> None:
+        self._archive = archive
+        self._idle: list[subprocess.Popen[bytes]] = []
+        self._started: list[subprocess.Popen[bytes]] = []
+
+    def setup(self, worker: Any) -> None:
+        descriptor, self._path = tempfile.mkstemp(".pyz", "lundframe-", worker.local_directory)
+        with open(descriptor, "wb") as file:
+            file.write(self._archive)
+        self._idle += [self._start() for _ in range(worker.state.nthreads)]
+
+    def teardown(self, worker: Any) -> None:
+        for server in self._started:
+            server.terminate()
+        os.remove(self._path)
+
+    def ask(self, question: bytes) -> tuple[bytes, bytes]:
+        try:
+            server = self._idle.pop()
+        except IndexError:
+            server = self._start()
+        if server.poll() is not None:  # it had waited too long
+            server = self._start()
+        assert server.stdin
+        assert server.stdout
+        try:
+            pickle.dump(question, server.stdin)
+            server.stdin.flush()
+            answer: tuple[bytes, bytes] = pickle.load(server.stdout)
+        except (OSError, EOFError, pickle.UnpicklingError):
+            raise RuntimeError(f"its process ended with status {server.wait()}; see the worker's log") from None
+        self._idle.append(server)
+        return answer
+
+    def _start(self) -> subprocess.Popen[bytes]:
+        command = [sys.executable, self._path, "--serve"]
+        server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self._started.append(server)
+        return server
+
+
+def ask(question: bytes, plugin: str) -> tuple[bytes, bytes]:
+    servers: Any = get_worker().plugins[plugin]
+    answer: tuple[bytes, bytes] = servers.ask(question)
+    return answer

@@ -1,0 +1,98 @@
+"""`lundframe submit`, `status`, `resubmit`, `merge` and `bundle`."""
+
+from __future__ import annotations
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from lundframe.commands import add_command
+from lundframe.commands.jobs import add_job_arguments, job_of
+from lundframe.errors import ConfigurationError
+
+_SETUP = "a script that sets up ROOT on a node, such as an LCG view's setup.sh"
+
+
+def add_to(commands: Any) -> None:
+    submit = add_command(commands, "submit", _submit, "split a job, and submit it to HTCondor or Slurm")
+    add_job_arguments(submit, output="the file that merge will write")
+    submit.add_argument("--batch", required=True, choices=["htcondor", "slurm"], help="the batch system")
+    submit.add_argument("--folder", default="jobs", help="a new folder for the jobs and their outputs (default: jobs)")
+    size = submit.add_mutually_exclusive_group()
+    size.add_argument("--files-per-job", type=int, metavar="N", help="at most (default: 10)")
+    size.add_argument("--jobs", type=int, metavar="N", help="with more jobs than files, files are split too")
+    submit.add_argument("--setup", metavar="SCRIPT", help=f"{_SETUP} (default: use this ROOT)")
+
+    status = add_command(commands, "status", _status, "show which batch jobs are done, failed or missing")
+    resubmit = add_command(commands, "resubmit", _resubmit, "submit the failed and missing jobs again")
+    for parser in (status, resubmit):
+        parser.add_argument("folder", nargs="?", default="jobs", metavar="FOLDER", help="(default: jobs)")
+    for parser in (submit, resubmit):
+        parser.add_argument(
+            "--directive",
+            action="append",
+            metavar="TEXT",
+            help="a line for HTCondor's submit file, or an option of sbatch, as in --directive=--time=2:00:00",
+        )
+        parser.add_argument("--no-submit", action="store_true", help="write the files, and show how to submit them")
+
+    merge = add_command(commands, "merge", _merge, "check that jobs' outputs are complete and alike, and join them")
+    merge.add_argument("sources", nargs="*", default=["jobs"], metavar="FOLDER|FILE", help="a submission, or outputs")
+    merge.add_argument("--output", metavar="FILE", help="the ROOT file to write (default: the submission's)")
+    merge.add_argument("--expect", type=int, metavar="N", help="the number of files in the data set of grid jobs")
+
+    bundle = add_command(commands, "bundle", _bundle, "pack a job for the grid, with the files for PanDA and CRAB")
+    add_job_arguments(bundle, inputs="a file like those that it will read, to check the job on", output=None)
+    bundle.add_argument("--folder", default="bundle", help="a new folder for the sandbox (default: bundle)")
+    bundle.add_argument("--setup", metavar="SCRIPT", help=f"{_SETUP} (default: use the node's python3)")
+
+
+def _submit(arguments: argparse.Namespace) -> str:
+    from lundframe import options
+    from lundframe.batch import planning
+
+    submission = planning.plan(
+        job_of(arguments),
+        options.find(arguments.options),
+        arguments.folder,
+        system=arguments.batch,
+        jobs=arguments.jobs,
+        files_per_job=arguments.files_per_job,
+        setup=arguments.setup,
+        directives=arguments.directive or [],
+    )
+    return submission.submit(range(submission.jobs), really=not arguments.no_submit)
+
+
+def _status(arguments: argparse.Namespace) -> str:
+    from lundframe.batch.submission import Submission
+
+    return Submission.load(Path(arguments.folder)).status()
+
+
+def _resubmit(arguments: argparse.Namespace) -> str:
+    from lundframe.batch.submission import Submission
+
+    return Submission.load(Path(arguments.folder)).resubmit(arguments.directive, really=not arguments.no_submit)
+
+
+def _merge(arguments: argparse.Namespace) -> str:
+    from lundframe import inputs
+    from lundframe.batch import merging
+    from lundframe.batch.submission import Submission
+
+    if len(arguments.sources) == 1 and (folder := Path(arguments.sources[0])).is_dir():
+        return merging.merge_submission(Submission.load(folder), arguments.output, arguments.expect)
+    paths = inputs.resolve(arguments.sources)
+    if arguments.output is None:
+        raise ConfigurationError("name the merged file with --output")
+    return merging.merge_files(paths, arguments.output, arguments.expect)
+
+
+def _bundle(arguments: argparse.Namespace) -> str:
+    from lundframe import options
+    from lundframe.batch import grid
+
+    job = job_of(arguments)
+    job.threads = arguments.threads or 1  # the option file's number is meant for another machine
+    return grid.write(job, options.find(arguments.options), arguments.folder, arguments.setup, arguments.inputs)

@@ -1,0 +1,106 @@
+"""The command line of an archive, on a batch, grid or Dask node."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lundframe import cores
+from lundframe.commands.jobs import add_run_arguments
+from lundframe.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
+    from lundframe.preparation import Part
+
+
+def configured(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
+    parser.description = "Runs the job that is packed in this archive."
+    add_run_arguments(parser, output="the ROOT file to write (default: lund.root)")
+    parser.add_argument("--report", metavar="FILE", help="the job report to write (default: report.json)")
+    parser.add_argument("--part", type=int, metavar="N", help="in a submission's archive: the job to run")
+    parser.add_argument("--dry-run", action="store_true", help="check everything and show the job, but write nothing")
+    for flag, action in {"--serve": _serve, "--review": _review}.items():
+        parser.add_argument(flag, dest="command", action="store_const", const=action, help=argparse.SUPPRESS)
+    parser.set_defaults(command=_run)
+    cores.keep_libraries_to_one()
+    return parser
+
+
+def _run(arguments: argparse.Namespace) -> str:
+    from lundframe import output
+    from lundframe.batch import files, report
+
+    place, reported = files.OUTPUT, files.REPORT
+    if arguments.part is not None:
+        Path(files.OUTPUTS).mkdir(exist_ok=True)
+        place, reported = files.output_of(arguments.part), files.report_of(arguments.part)
+    arguments.output = arguments.output or place
+    if arguments.dry_run:
+        job, _ = _job(arguments)
+        return job.describe() if job.inputs else "\n".join(map(repr, job.checked_chain()))
+
+    with report.written(output.checked_path(arguments.report or reported, suffixes=[".json"])) as stated:
+        job, part = _job(arguments)
+        if part:
+            stated.update(submission=part.submission, part=part.number)
+        if not job.inputs:
+            raise ConfigurationError("name the files to read with --input")
+        stated.update(inputs=job.inputs, threads=job.threads)
+        summary = job.run(part)
+        stated.update(report.of_success(summary))
+    return str(summary)
+
+
+def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
+    from lundframe import archive
+
+    bundle = archive.payload()
+
+    from lundframe import inputs, options
+    from lundframe.preparation import Part
+
+    job, part = bundle.job, None
+    options.apply_settings(job, arguments.set)
+    job.inputs, job.output = arguments.inputs, arguments.output
+    job.threads = min(job.threads if arguments.threads is None else arguments.threads, cores.given())
+    if (number := arguments.part) is not None:
+        if not 0 <= number < len(bundle.shares):
+            raise ConfigurationError(f"--part is {number}, but this archive has {len(bundle.shares)} jobs")
+        if arguments.inputs or arguments.set:
+            raise ConfigurationError("the inputs and settings of a submission's jobs cannot be changed")
+        share = bundle.shares[number]
+        job.inputs = share.paths
+        part = Part(bundle.submission, number, len(bundle.shares), bundle.decisions, share.stretch)
+    job.inputs = inputs.resolve(job.inputs or [])
+    return job, part
+
+
+def _review(arguments: argparse.Namespace) -> str:
+    """Judges a submission's total counts as one job would, and sums them up."""
+    from lundframe import archive
+
+    bundle = archive.payload()
+
+    from lundframe import execution, preparation
+
+    request = replace(bundle.job, output=arguments.output).request(paths=[])
+    job = preparation.resumed(request, [], bundle.decisions)
+    counts, seconds = json.load(sys.stdin)
+    job.plan.review(counts)
+    return str(execution.summarize(job, counts, seconds))
+
+
+def _serve(_: argparse.Namespace) -> str:
+    from lundframe import archive
+
+    archive.drop_unfit_libraries()
+
+    from lundframe.cluster import server
+
+    server.serve()
+    sys.exit()
