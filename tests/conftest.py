@@ -58,9 +58,11 @@ def lund():
 def command():
     """Runs the command in a process of its own, and checks its exit status."""
 
-    def command(*arguments, status=0, **variables):
+    def command(*arguments, status=0, folder=None, **variables):
         words = [sys.executable, "-m", "lundframe", *map(str, arguments)]
-        done = subprocess.run(words, capture_output=True, text=True, env=os.environ | variables, check=False)
+        done = subprocess.run(
+            words, cwd=folder, capture_output=True, text=True, env=os.environ | variables, check=False
+        )
         assert done.returncode == status, done.stderr
         return done
 
@@ -92,6 +94,6 @@ def hadd():
 
 
 @pytest.fixture(scope="session")
-def analysis(tmp_path_factory, checkout, command):
+def analysis(tmp_path_factory, command):
     """A job with all that can travel, and its output from one thread."""
-    return Analysis.made(tmp_path_factory.mktemp("analysis"), checkout, command)
+    return Analysis.made(tmp_path_factory.mktemp("analysis"), command)

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, ClassVar
 
-from lundframe import interpreter
+from lundframe import distributed_frame, interpreter
 from lundframe.errors import ConfigurationError, blamed_on, suggestion
 from lundframe.properties import Property
 
@@ -109,8 +109,6 @@ class Component:
 
     def apply(self, frame: Any) -> Any:
         """Books this on an RDataFrame node, after any of its inputs that are not on it yet. Returns the new node."""
-        from lundframe import distributed_frame  # which changes ROOT's classes
-
         if distributed_frame.is_distributed(frame):
             return distributed_frame.transformed(frame, self.apply)
         node = interpreter.root().RDF.AsRNode(frame)

@@ -1,11 +1,10 @@
-"""Adds an operation to ROOT's distributed RDataFrame, which records a graph's calls and repeats them on each worker."""
+"""Adds an operation to ROOT's distributed RDataFrame, which records calls on nodes and repeats them on each worker."""
 
 from __future__ import annotations
 
 import pickle
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any
 
 from lundframe import interpreter
@@ -24,16 +23,13 @@ def transformed(frame: Any, book: Callable[[Any], Any]) -> Any:
     return getattr(frame, _OPERATION)(_Booking(pickle.dumps(book)))
 
 
-@dataclass(frozen=True)
 class _Booking:
-    """Unpickling this imports the module on a worker. The scheduler does so too, and need not compile the content."""
+    """The operation's argument. Where one is made or unpickled, nodes get the method; only calling that compiles."""
 
-    pickled: bytes
+    def __init__(self, pickled: bytes) -> None:
+        self.pickled = pickled
+        nodes = interpreter.root().RDF.RInterfaceBase
+        setattr(nodes, _OPERATION, lambda node, booking: pickle.loads(booking.pickled)(node))
 
-
-def _add_operation(node_class: type) -> None:
-    setattr(node_class, _OPERATION, lambda node, booking: pickle.loads(booking.pickled)(node))
-
-
-for _name, _namespace in (("RInterface<", "ROOT::RDF"), ("RDataFrame", "ROOT")):
-    interpreter.root().pythonization(_name, ns=_namespace, is_prefix=_name.endswith("<"))(_add_operation)
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Booking, (self.pickled,)

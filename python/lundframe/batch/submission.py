@@ -82,21 +82,21 @@ class Submission:
             return "failed", f"{path} does not have the size that the job wrote"
         return "done", ""
 
-    def states(self) -> list[tuple[str, str]]:
-        """Raises a LundframeError if some jobs are not done and the queue cannot be asked."""
+    def states(self) -> tuple[list[tuple[str, str]], str]:
+        """Those of the jobs, and the reason if the queue had to be asked and could not be."""
         states = [self.outcome(number) for number in range(self.jobs)]
         if unfinished := [number for number, (state, _) in enumerate(states) if state != "done"]:
-            queue = self.batch_system.queue()
+            try:
+                queue = self.batch_system.queue()
+            except LundframeError as error:
+                return states, f"it is not known which jobs are still in the queue: {error}"
             for number in unfinished:  # again, since a job may have ended meanwhile
                 states[number] = (queue[number], "") if number in queue else self.outcome(number)
-        return states
+        return states, ""
 
     def status(self) -> str:
-        try:
-            states, notes = self.states(), []
-        except LundframeError as error:
-            states = [self.outcome(number) for number in range(self.jobs)]
-            notes = [f"Some of these may be in the queue, which cannot be asked: {error}"]
+        states, doubt = self.states()
+        notes = [f"Note that {doubt}"] if doubt else []
         lines = [
             f"{state:8}{len(numbers):7,}  {as_ranges(numbers)}"
             for state in _STATES
@@ -111,6 +111,7 @@ class Submission:
         return "\n".join([*lines, *failures[:_FAILURES_SHOWN], *notes])
 
     def submit(self, numbers: Sequence[int], *, really: bool) -> str:
+        self.batch_system.check()
         commands = self.batch_system.write(numbers)
         jobs = f"{len(numbers):,} {'job' if len(numbers) == 1 else 'jobs'} ({as_ranges(numbers)})"
         folder = shlex.quote(str(self.folder))
@@ -125,10 +126,13 @@ class Submission:
 
     def resubmit(self, directives: Sequence[str] | None, *, really: bool) -> str:
         """Only the jobs that have failed or are missing, and are not in the queue."""
-        numbers = [number for number, (state, _) in enumerate(self.states()) if state in ("failed", "missing")]
+        states, doubt = self.states()
+        if doubt and really:
+            raise LundframeError(doubt)
+        numbers = [number for number, (state, _) in enumerate(states) if state in ("failed", "missing")]
         if not numbers:
             return "No job has failed or is missing."
         changed = self if directives is None else replace(self, directives=directives)
         said = changed.submit(numbers, really=really)
         changed.save()
-        return said
+        return f"Note that {doubt}\n{said}" if doubt else said

@@ -1,4 +1,4 @@
-"""HTCondor and Slurm. Their files name only what lundframe has named, by paths within the submission's folder."""
+"""HTCondor and Slurm. Their files hold none of the user's names, which are all in the archive."""
 
 from __future__ import annotations
 
@@ -26,6 +26,10 @@ class System:
     #: The user's additions, in the system's own syntax.
     directives: Sequence[str]
 
+    def check(self) -> None:
+        """Raises a ConfigurationError for what the system would misread."""
+        raise NotImplementedError
+
     def write(self, numbers: Sequence[int]) -> list[list[str]]:
         """Writes the files for those jobs, and returns the commands that submit them from the folder."""
         raise NotImplementedError
@@ -45,9 +49,11 @@ class System:
 
 
 class HTCondor(System):
-    def write(self, numbers: Sequence[int]) -> list[list[str]]:
+    def check(self) -> None:
         if any(len(directive.splitlines()) != 1 or "=" not in directive for directive in self.directives):
             raise ConfigurationError("for HTCondor, each --directive is one line of the form name = value")
+
+    def write(self, numbers: Sequence[int]) -> list[list[str]]:
         # A job that fails early must still leave the folder that is fetched, or HTCondor would hold it.
         scripts.write(self.folder / "htcondor.sh", f"mkdir -p {OUTPUTS}", f'exec bash {SCRIPT} --part "$1"')
         settings: dict[str, Any] = {
@@ -81,23 +87,30 @@ class HTCondor(System):
 class Slurm(System):
     """Arrays have indices up to 1000 by default, so there is one for each thousand of the jobs' numbers."""
 
+    def check(self) -> None:
+        if "\\" in str(self.folder.resolve()):
+            raise ConfigurationError(f"Slurm cannot write logs in {self.folder}, since its path has a backslash")
+        for directive in self.directives:
+            try:
+                shlex.split(directive)
+            except ValueError as error:
+                raise ConfigurationError(f"the directive {directive} cannot be split into words: {error}") from None
+
     def write(self, numbers: Sequence[int]) -> list[list[str]]:
         scripts.write(
             self.folder / "slurm.sh",
             f"#SBATCH --nodes=1 --ntasks=1 --cpus-per-task={self.threads} --mem={self.threads * _MEGABYTES_PER_CORE}",
             f'exec bash {SCRIPT} --part "$(($1 * 1000 + SLURM_ARRAY_TASK_ID))"',
         )
-        try:
-            own = [word for directive in self.directives for word in shlex.split(directive)]
-        except ValueError as error:
-            raise ConfigurationError(f"a --directive cannot be split into words: {error}") from None
+        own = [word for directive in self.directives for word in shlex.split(directive)]
+        logs = str(self.folder.resolve() / LOGS).replace("%", "%%")  # Slurm reads the whole path as a pattern
         return [
             [
                 "sbatch",
                 *own,
                 f"--job-name={self.label}-{thousands}",
                 f"--array={as_ranges([number % 1000 for number in group])}",
-                f"--output={LOGS}/{thousands:02}%3a.log",
+                f"--output={logs}/{thousands:02}%3a.log",
                 "slurm.sh",
                 str(thousands),
             ]

@@ -48,7 +48,7 @@ def _own_cluster(workers: int, folder: str) -> Iterator[Any]:
 
     settings = {
         "temporary-directory": folder,
-        # Dask always starts web servers. These have no pages.
+        # Dask always starts web servers. These have no pages until they are stopped.
         "distributed.scheduler.http.routes": [],
         "distributed.worker.http.routes": [],
         "distributed.worker.profile.enabled": False,
@@ -68,4 +68,10 @@ def _own_cluster(workers: int, folder: str) -> Iterator[Any]:
                 silence_logs=logging.CRITICAL,
             )
         with cluster:
+            cluster.sync(_stop_web_servers, cluster)
             yield cluster
+
+
+async def _stop_web_servers(cluster: Any) -> None:
+    for node in (cluster.scheduler, *cluster.workers.values()):
+        node.http_server.stop()

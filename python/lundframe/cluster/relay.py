@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
 import pickle
 import subprocess
@@ -26,9 +27,11 @@ class Servers(WorkerPlugin):  # type: ignore[misc]
             file.write(self._archive)
         self._idle += [self._start() for _ in range(worker.state.nthreads)]
 
-    def teardown(self, worker: Any) -> None:
+    async def teardown(self, worker: Any) -> None:
         for server in self._started:
             server.terminate()
+        for server in self._started:
+            await asyncio.to_thread(server.wait)
         os.remove(self._path)
 
     def ask(self, question: bytes) -> tuple[bytes, bytes]:
