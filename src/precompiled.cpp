@@ -8,4 +8,6 @@
 #include "lundframe/algorithms/LundDensity.h"
 #include "lundframe/algorithms/LundResponse.h"
 #include "lundframe/algorithms/ScoreFilter.h"
+#include "lundframe/algorithms/SoftDrop.h"
 #include "lundframe/algorithms/WeightVariation.h"
+#include "lundframe/algorithms/valueOutputs.h"

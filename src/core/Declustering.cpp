@@ -2,23 +2,51 @@
 
 #include "kernels.h"
 
+#include <stdexcept>
+#include <string>
+
 namespace lundframe {
 namespace {
 
-/// Follows the harder prongs down from `subjet`, which is the jet or the softer prong of the emission `plane`.
-void appendPlane(Span<const Subjet> tree, int subjet, int jet, int plane, const DeclusteringRules& rules,
+/// Follows the harder prongs down from `first`, which is the jet or the softer prong of the emission `plane`.
+void appendPlane(Span<const Subjet> tree, int first, int jet, int plane, const DeclusteringRules& rules,
                  Buffer<Emission>& emissions) {
   const int depth = plane < 0 ? 0 : emissions[plane].depth + 1;
-  for (int parent = plane; !tree[subjet].isParticle(); subjet = tree[subjet].harder) {
-    const Subjet& a = tree[tree[subjet].harder];
-    const Subjet& b = tree[tree[subjet].softer];
-    const double dy = b.rapidity - a.rapidity, dPhi = deltaPhi(b.phi, a.phi);
-    const double delta = std::sqrt(dy * dy + dPhi * dPhi), kt = b.pt * delta;
+  int parent = plane;
+  for (const int subjet : HarderProngs(tree, first)) {
+    const auto [delta, kt, z] = splittingAt(tree, subjet);
     if (kt < rules.kt_min || delta < rules.delta_min || delta > rules.delta_max) continue;
-    emissions.emplace_back() = {delta,  kt,   b.pt / (a.pt + b.pt), 0, tree[subjet].mass(), jet, subjet, depth,
-                                parent, plane};
+    emissions.emplace_back() = {delta, kt, z, 0, tree[subjet].mass(), jet, subjet, depth, parent, plane};
     parent = static_cast<int>(emissions.size()) - 1;
   }
+}
+
+/// Appends a jet whose tree is there already, with its emissions.
+void appendJet(DeclusteredJet jet, const DeclusteringRules& rules, Declustering& result) {
+  const int depthMax = rules.planes == Planes::all ? maxConstituents : rules.planes == Planes::secondary ? 1 : 0;
+  const auto emissions = [&] { return static_cast<int>(result.emissions.size()); };
+  const Span<const Subjet> tree = result.tree(jet);
+  jet.first_emission = emissions();
+  appendPlane(tree, tree.size() - 1, result.size(), -1, rules, result.emissions);
+  jet.primary_emissions = emissions() - jet.first_emission;
+  for (int row = jet.first_emission; row < emissions() && result.emissions[row].depth < depthMax; ++row)
+    appendPlane(tree, tree[result.emissions[row].subjet].softer, result.size(), row, rules, result.emissions);
+  jet.emissions = emissions() - jet.first_emission;
+  kernels::selected().setPsi(tree, {result.emissions.data() + jet.first_emission, jet.emissions});
+  result.jets.push_back(jet);
+}
+
+/// The position of the hardest tagged particle, or −1.
+int hardestTagged(Span<const Particle> particles, Span<const int> tags) {
+  int found = -1;
+  for (int i = 0; i < particles.size(); ++i) {
+    if (particles[i].index >= tags.size())
+      throw std::length_error("the column of tags has " + std::to_string(tags.size()) +
+                              " values, but needs one for each of the input's particles, of which a jet has number " +
+                              std::to_string(particles[i].index));
+    if (tags[particles[i].index] != 0 && (found < 0 || particles[i].pt > particles[found].pt)) found = i;
+  }
+  return found;
 }
 
 } // namespace
@@ -35,29 +63,40 @@ std::vector<int> Declustering::multiplicities() const {
 }
 
 Declustering decluster(const Jets& jets, const DeclusteringRules& rules) {
-  const int depthMax = rules.planes == Planes::all ? maxConstituents : rules.planes == Planes::secondary ? 1 : 0;
   Declustering result;
+  result.source = jets;
   result.jets.reserve(jets.size());
   result.subjets.resize(2 * jets.particles.size());
   result.emissions.reserve(jets.particles.size());
-  const auto emissions = [&] { return static_cast<int>(result.emissions.size()); };
 
   int subjets = 0;
   for (const Jet& input : jets) {
-    DeclusteredJet jet{input.pt(), input.axis, input.status, subjets, 0, emissions(), 0, 0};
-    jet.subjets = cluster(jets.constituents(input), rules.algorithm, result.subjets.data() + subjets);
-    subjets += jet.subjets;
-
-    const Span<const Subjet> tree = result.tree(jet);
-    if (!tree.empty()) appendPlane(tree, tree.size() - 1, result.size(), -1, rules, result.emissions);
-    jet.primary_emissions = emissions() - jet.first_emission;
-    for (int row = jet.first_emission; row < emissions() && result.emissions[row].depth < depthMax; ++row)
-      appendPlane(tree, tree[result.emissions[row].subjet].softer, result.size(), row, rules, result.emissions);
-    jet.emissions = emissions() - jet.first_emission;
-    kernels::selected().setPsi(tree, {result.emissions.data() + jet.first_emission, jet.emissions});
-    result.jets.push_back(jet);
+    const int size = cluster(jets.constituents(input), rules.algorithm, result.subjets.data() + subjets);
+    appendJet({input.pt(), input.axis, input.status, subjets, size, 0, 0, 0}, rules, result);
+    subjets += size;
   }
   result.subjets.resize(subjets);
+  return result;
+}
+
+Declustering followTags(const Declustering& jets, Span<const int> tags, const DeclusteringRules& rules) {
+  Declustering result;
+  result.source = jets.source;
+  result.subjets.reserve(jets.subjets.size());
+  for (DeclusteredJet jet : jets) {
+    const Span<const Particle> particles = jets.source.constituents(jets.source.jets[result.size()]);
+    int holder = hardestTagged(particles, tags);
+    const Span<const Subjet> tree = holder < 0 ? Span<const Subjet>(nullptr, 0) : jets.tree(jet);
+    jet.first_subjet = static_cast<int>(result.subjets.size()), jet.subjets = tree.size();
+    if (tree.empty() && jet.status == JetStatus::good) jet.status = JetStatus::empty;
+    result.subjets.insert(result.subjets.end(), tree.begin(), tree.end());
+    for (int sum = particles.size(); sum < tree.size(); ++sum) {
+      Subjet& subjet = result.subjets[jet.first_subjet + sum];
+      if (subjet.softer == holder) std::swap(subjet.harder, subjet.softer);
+      if (subjet.harder == holder) holder = sum;
+    }
+    appendJet(jet, rules, result);
+  }
   return result;
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "Cloud.h"
 #include "lundframe/core/Declustering.h"
+#include "lundframe/core/correlators.h"
 
 /// The loops that are compiled once for each vector width.
 namespace lundframe::kernels {
@@ -22,9 +24,21 @@ struct Kernels {
   void (*convert)(const MomentumBatch& batch, Particle* particles);
 
   /// Appends the mergers of the first `particles` subjets, and returns the number of subjets.
-  int (*merge)(Subjet* subjets, int particles, JetAlgorithm algorithm, double distanceMax);
+  int (*merge)(Subjet* subjets, int particles, JetAlgorithm algorithm, Recombination recombination, double distanceMax);
 
   void (*setPsi)(Span<const Subjet> tree, Span<Emission> emissions);
+
+  /// For whole, aligned vectors of numbers that are not negative. Any power of 0 is 0.
+  void (*raise)(const double* values, double exponent, Span<double> powers);
+
+  /// Σ weight Δ^β, with Δ a particle's distance from the nearest of the axes.
+  double (*spread)(const Cloud& cloud, const double* weights, Span<const Direction> axes, double beta);
+
+  /// One step towards a minimum of that sum, with z for the weight: moves each axis to the mean of its particles,
+  /// weighted with z (Δ² + resolution²)^(β/2 − 1) (arXiv:1108.2701). Returns how far the axes moved on average.
+  double (*improveAxes)(const Cloud& cloud, Span<Direction> axes, double beta, double resolution);
+
+  Correlators (*correlate)(const Cloud& cloud, double beta);
 };
 
 /// The widest kernels that this processor runs and that the environment's LUNDFRAME_VECTOR_BITS allows.

@@ -2,28 +2,53 @@
 
 // Both implementations behind one interface of flat arrays, for NumPy.
 
+#include "contrib.h"
 #include "lundframe/core/Declustering.h"
 #include "lundframe/core/Links.h"
 #include "lundframe/core/rescale.h"
-#include "reference.h"
 
 namespace arrays {
 
 // The input has rows of px, py, pz, E and reference::Kind. `rescaling` is −1 or a lundframe::Rescaling.
 
+/// Takes the next `count` rows.
+inline reference::Particles take(const double*& rows, int count) {
+  fastjet::ClusterSequence::set_fastjet_banner_stream(nullptr);
+  reference::Particles particles;
+  for (int i = 0; i < count; ++i, rows += 5) {
+    particles.emplace_back(rows[0], rows[1], rows[2], rows[3]);
+    particles.back().set_user_index(static_cast<int>(rows[4]));
+  }
+  return particles;
+}
+
+/// A row for each jet from the function of contrib.h that has this name, given the arguments `a`.
+inline std::vector<double> contribValues(const double* rows, const int* counts, int jets, const std::string& name,
+                                         const double* a) {
+  using namespace reference;
+  std::vector<double> table;
+  for (int jet = 0; jet < jets; ++jet) {
+    const Particles p = take(rows, counts[jet]);
+    const Numbers row = name == "softDrop"           ? softDrop(p, a[0], a[1], a[2])
+                        : name == "massDrop"         ? massDrop(p, a[0])
+                        : name == "iteratedSoftDrop" ? iteratedSoftDrop(p, a[0], a[1], a[2], a[3])
+                        : name == "correlators"      ? correlators(p, a[0])
+                        : name == "looseD2"          ? looseD2(p)
+                        : name == "subjettiness"     ? subjettiness(p, a[0], a[1], a[2], a[3])
+                                                     : throw std::invalid_argument(name);
+    table.insert(table.end(), row.begin(), row.end());
+  }
+  return table;
+}
+
 /// Rows of jet, delta, kt, z, kappa, psi, mass, depth, plane, and pt, mass and size of the harder and the softer prong.
 inline std::vector<double> fastjetPlanes(const double* rows, const int* counts, int jets, int algorithm, int depthMax,
                                          int rescaling) {
-  fastjet::ClusterSequence::set_fastjet_banner_stream(nullptr);
   const fastjet::JetAlgorithm algorithms[] = {fastjet::cambridge_algorithm, fastjet::kt_algorithm,
                                               fastjet::antikt_algorithm};
   std::vector<double> table;
   for (int jet = 0; jet < jets; ++jet) {
-    reference::Particles particles;
-    for (int i = 0; i < counts[jet]; ++i, rows += 5) {
-      particles.emplace_back(rows[0], rows[1], rows[2], rows[3]);
-      particles.back().set_user_index(static_cast<int>(rows[4]));
-    }
+    reference::Particles particles = take(rows, counts[jet]);
     if (rescaling == 0 || rescaling == 1) particles = reference::rescaleInSubjets(particles, 0.12, reference::photon);
     if (rescaling == 1) particles = reference::rescaleInSubjets(particles, 0.03, reference::charged);
     if (rescaling == 2) particles = reference::rescaleCharged(particles);
@@ -71,10 +96,7 @@ inline std::vector<double> kernelPlanes(const double* rows, const int* counts, i
 
 /// Rows of the jet that each particle is in, by falling pt, or −1.
 inline std::vector<double> fastjetJets(const double* rows, int size, double radius, double ptMin) {
-  reference::Particles particles;
-  for (int i = 0; i < size; ++i, rows += 5) particles.emplace_back(rows[0], rows[1], rows[2], rows[3]);
-  fastjet::ClusterSequence::set_fastjet_banner_stream(nullptr);
-  const fastjet::ClusterSequence sequence(particles, {fastjet::antikt_algorithm, radius});
+  const fastjet::ClusterSequence sequence(take(rows, size), {fastjet::antikt_algorithm, radius});
   const std::vector<int> jets = sequence.particle_jet_indices(fastjet::sorted_by_pt(sequence.inclusive_jets(ptMin)));
   return {jets.begin(), jets.end()};
 }

@@ -87,6 +87,13 @@ def kernel_planes(jets, **options):
     return _planes(_cpp().kernelPlanes, jets, **options)
 
 
+def contrib_values(name, jets, *arguments):
+    """[jet, particle] to [number, jet], by a function of contrib.h. No jet may be empty."""
+    counts = ak.to_numpy(ak.num(jets)).astype(np.int32)
+    table = _cpp().contribValues(_rows(jets), counts, len(jets), name, np.array([*arguments, 0.0]))
+    return np.array(table).reshape(len(jets), -1).T
+
+
 def antikt_jets(events, radius, pt_min):
     """[entry, particle] to [entry, jet, particle]."""
     found = []

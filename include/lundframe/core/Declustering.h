@@ -31,6 +31,7 @@ struct DeclusteredJet {
 
 /// The clustering trees of one entry's jets, and the emissions read from them.
 struct Declustering {
+  Jets source; ///< What was declustered. A jet's constituents are the first subjets of its tree, in the same order.
   Buffer<DeclusteredJet> jets;
   Buffer<Subjet> subjets;
   Buffer<Emission> emissions; ///< Jet by jet, plane by plane, in the order of declustering.
@@ -68,5 +69,9 @@ struct DeclusteringRules {
 };
 
 Declustering decluster(const Jets& jets, const DeclusteringRules& rules);
+
+/// The same trees, in which whichever prong holds a jet's hardest tagged particle counts as the harder one. `tags` goes
+/// by `Particle::index`, and is not 0 for a tagged particle. A jet that has none is left with no tree, as an empty one.
+Declustering followTags(const Declustering& jets, Span<const int> tags, const DeclusteringRules& rules);
 
 } // namespace lundframe

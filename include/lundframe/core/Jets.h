@@ -26,6 +26,18 @@ enum class JetStatus { good, empty, not_finite, broken_link };
 /// How the pt of a jet, as it was read, compares with what it should be.
 enum class Closure { plausible, low, high, above_limit };
 
+/// How a subjet divides into a harder prong a and a softer one b (arXiv:1807.04758, Eq. 1).
+struct Splitting {
+  double delta; ///< The distance of a and b in rapidity and azimuth.
+  double kt;    ///< pt(b) Δ
+  double z;     ///< pt(b) / (pt(a) + pt(b))
+
+  static constexpr Splitting none() { return {-1, -1, -1}; }
+
+  /// The same as z, unless a tagged particle has made a of the prong with less pt.
+  double balance() const { return std::min(z, 1 - z); }
+};
+
 struct Jet {
   Momentum momentum; ///< The sum of the constituents.
   Momentum axis;     ///< The jet as it was read or found, whatever has since become of its constituents.
@@ -35,6 +47,7 @@ struct Jet {
   JetStatus status;
   double stored_pt; ///< The input's own pt for this jet, before calibration; 0 where it has none.
   Closure closure;
+  Splitting groomed_at = Splitting::none(); ///< Where soft drop stopped.
 
   double pt() const { return std::sqrt(momentum.pt2()); }
 };

@@ -41,6 +41,12 @@ struct Kinematics : Momentum {
 
 Kinematics kinematicsOf(const Momentum& momentum);
 
+/// In rapidity and azimuth.
+inline double squaredDistance(const Kinematics& a, const Kinematics& b) {
+  const double dy = b.rapidity - a.rapidity, dPhi = deltaPhi(b.phi, a.phi);
+  return dy * dy + dPhi * dPhi;
+}
+
 /// A circle in pseudorapidity and azimuth.
 struct Cone {
   double eta, phi, radius;

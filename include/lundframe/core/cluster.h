@@ -6,8 +6,11 @@
 
 namespace lundframe {
 
-/// A member of the generalised-kt family (arXiv:0802.1189), with E-scheme recombination.
+/// A member of the generalised-kt family (arXiv:0802.1189).
 enum class JetAlgorithm { cambridge, kt, antikt };
+
+/// What two subjets become: their sum, or their scalar pt in the direction of the harder one (arXiv:1401.2158).
+enum class Recombination { e_scheme, winner_take_all };
 
 /// A node of a clustering tree: a particle, or the sum of two earlier subjets.
 struct Subjet : Kinematics {
@@ -17,12 +20,38 @@ struct Subjet : Kinematics {
   bool isParticle() const { return harder < 0; }
 };
 
+inline Splitting splittingAt(Span<const Subjet> tree, int subjet) {
+  const Subjet &a = tree[tree[subjet].harder], &b = tree[tree[subjet].softer];
+  const double delta = std::sqrt(squaredDistance(a, b));
+  return {delta, b.pt * delta, b.pt / (a.pt + b.pt)};
+}
+
+/// For a loop over the subjets that split on one Lund plane: the first, its harder prong, that one's, and so on.
+class HarderProngs {
+public:
+  HarderProngs(Span<const Subjet> tree, int first) : tree_(tree), subjet_(first) {}
+
+  /// The primary plane.
+  explicit HarderProngs(Span<const Subjet> tree) : HarderProngs(tree, tree.size() - 1) {}
+
+  HarderProngs begin() const { return *this; }
+  std::nullptr_t end() const { return nullptr; }
+  bool operator!=(std::nullptr_t) const { return subjet_ >= 0 && !tree_[subjet_].isParticle(); }
+  void operator++() { subjet_ = tree_[subjet_].harder; }
+  int operator*() const { return subjet_; }
+
+private:
+  Span<const Subjet> tree_;
+  int subjet_;
+};
+
 /// Merges `particles` until one subjet is left, or until the closest pair's distance exceeds `distanceMax`,
 /// which for Cambridge/Aachen is the squared radius.
 ///
 /// Writes the particles and then each merger to `subjets`, which needs room for 2n − 1, and returns their number.
 /// Throws std::length_error for more than `maxConstituents` particles.
 int cluster(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subjets,
-            double distanceMax = std::numeric_limits<double>::infinity());
+            double distanceMax = std::numeric_limits<double>::infinity(),
+            Recombination recombination = Recombination::e_scheme);
 
 } // namespace lundframe

@@ -5,7 +5,7 @@ struct Point {
   double y, phi, weight;
 };
 
-template <JetAlgorithm algorithm> struct Forest {
+template <JetAlgorithm algorithm, Recombination recombination> struct Forest {
   static constexpr bool weighted = algorithm != JetAlgorithm::cambridge;
 
   Subjet* subjets;
@@ -17,11 +17,25 @@ template <JetAlgorithm algorithm> struct Forest {
     return {subjet.rapidity, subjet.phi, algorithm == JetAlgorithm::antikt ? 1 / pt2 : pt2};
   }
 
-  /// Appends the sum of two subjets.
-  ///
+  /// Appends what two subjets become.
+  LUNDFRAME_INLINE Point merge(int first, int second) {
+    if constexpr (recombination == Recombination::e_scheme) return add(first, second);
+    else return absorb(first, second);
+  }
+
+  LUNDFRAME_INLINE Point absorb(int first, int second) {
+    const int exchange = (first ^ second) & -static_cast<int>(subjets[first].pt < subjets[second].pt);
+    const int harder = first ^ exchange, softer = second ^ exchange;
+    const Subjet& winner = subjets[harder];
+    const double pt = winner.pt + subjets[softer].pt;
+    const Kinematics merged{winner * (pt / winner.pt), pt, winner.rapidity, winner.phi};
+    subjets[size++] = {merged, harder, softer};
+    return pointOf(merged);
+  }
+
   /// The search waits for the sum's place, so that comes from its small shift from the harder prong: a rotation by
   /// atan(t[0]) and a boost by atanh(t[1]). Up to signs the two are one formula, and are computed side by side.
-  LUNDFRAME_INLINE Point merge(int first, int second) {
+  LUNDFRAME_INLINE Point add(int first, int second) {
     const Subjet &a = subjets[first], &b = subjets[second];
     const Pair metric{1, -1};
     const Pair aU{a.px, a.pz}, aV{a.py, a.e}, bU{b.px, b.pz}, bV{b.py, b.e};

@@ -8,9 +8,9 @@
 // lives from the time that made it to the time that merged it. The tree is the true one if no two subjets that live
 // together are closer than the time at which the first of them dies. Otherwise it is true up to the first such pair.
 
-class Rounds {
+template <Recombination recombination> class Rounds {
 public:
-  using CambridgeForest = Forest<JetAlgorithm::cambridge>;
+  using CambridgeForest = Forest<JetAlgorithm::cambridge, recombination>;
   static constexpr int capacity = 256;
 
   enum class Outcome { finished, advanced, stuck };

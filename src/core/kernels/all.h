@@ -10,6 +10,8 @@
 #include "BlockSearch.h"
 #include "Rounds.h"
 #include "merge.h"
+#include "shapes.h"
+#include "correlate.h"
 // clang-format on
 
-constexpr Kernels all{convert, merge, setPsi};
+constexpr Kernels all{convert, merge, setPsi, raise, spread, improveAxes, correlate};

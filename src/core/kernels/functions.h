@@ -34,12 +34,23 @@ template <class Coefficients, int terms, int first = 0, class T> LUNDFRAME_INLIN
   }
 }
 
+/// e^x as 2^k (even + odd), for x within ±700.
+struct Exponential {
+  Doubles even, odd;
+  Bits exponent; ///< k, in the place of a double's own exponent.
+
+  LUNDFRAME_INLINE explicit Exponential(Doubles x) {
+    const Doubles shifted = x * (1 / (ln2High + ln2Low)) + rounder, k = shifted - rounder;
+    const Doubles r = x - k * ln2High - k * ln2Low;
+    even = series<InverseFactorials<0>, 7>(r * r), odd = r * series<InverseFactorials<1>, 7>(r * r);
+    exponent = (Bits)shifted << 52;
+  }
+};
+
 /// Not finite beyond ±700.
 LUNDFRAME_INLINE Doubles sinh(Doubles x) {
-  const Doubles shifted = x * (1 / (ln2High + ln2Low)) + rounder, k = shifted - rounder;
-  const Doubles r = x - k * ln2High - k * ln2Low;
-  const Doubles even = series<InverseFactorials<0>, 7>(r * r), odd = r * series<InverseFactorials<1>, 7>(r * r);
-  const Bits exponent = (Bits)shifted << 52, half = (Bits)broadcast(0.5);
+  const auto [even, odd, exponent] = Exponential(x);
+  const Bits half = (Bits)broadcast(0.5);
   const Doubles up = (Doubles)(half + exponent), down = (Doubles)(half - exponent);
   return abs(x) < 700 ? even * (up - down) + odd * (up + down) : x * HUGE_VAL;
 }
@@ -52,6 +63,18 @@ LUNDFRAME_INLINE Doubles log(Doubles x) {
   const Doubles k = (Doubles)(biased | (Bits)broadcast(rounder)) - (rounder + 1023);
   const Doubles t = (mantissa - 1) / (mantissa + 1);
   return k * ln2High + (k * ln2Low + 2 * t * series<OddReciprocals, 10>(t * t));
+}
+
+/// For x that is not negative, and results below e^700. Any power of 0 is 0.
+LUNDFRAME_INLINE Doubles power(Doubles x, double exponent) {
+  if (exponent == 1) return x;
+  if (exponent == 0.5) return sqrt(x);
+  if (exponent == 2) return x * x;
+  if (exponent == 0) return x > 0 ? broadcast(1) : x;
+  const Doubles logarithm = exponent * log(x);
+  const Exponential parts(logarithm);
+  const Doubles result = (Doubles)((Bits)(parts.even + parts.odd) + parts.exponent);
+  return (x > 1e-300) & (logarithm > -700) ? result : Doubles{};
 }
 
 /// The same angle, from −π to π.

@@ -1,18 +1,20 @@
 // Sequential recombination, by the fastest method that applies to the subjets that are left.
 
-template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, double distanceMax) {
-  Forest<algorithm> forest{subjets, count, distanceMax};
+template <JetAlgorithm algorithm, Recombination recombination>
+int mergeBy(Subjet* subjets, int count, double distanceMax) {
+  using Guess = Rounds<recombination>;
+  Forest<algorithm, recombination> forest{subjets, count, distanceMax};
   if (count == 2 && distanceMax == HUGE_VAL) return forest.merge(0, 1), forest.size;
-  int few[Rounds::capacity];
-  Buffer<int> many(count > Rounds::capacity ? count : 0);
+  int few[Guess::capacity];
+  Buffer<int> many(count > Guess::capacity ? count : 0);
   int* const members = many.empty() ? few : many.data();
   std::iota(members, members + count, 0);
 
   while (count > 1) {
     if constexpr (algorithm == JetAlgorithm::cambridge) {
-      const auto outcome = count <= Rounds::capacity ? Rounds::cluster(forest, members, count) : Rounds::Outcome::stuck;
-      if (outcome == Rounds::Outcome::finished) break;
-      if (outcome == Rounds::Outcome::advanced) continue;
+      const auto outcome = count <= Guess::capacity ? Guess::cluster(forest, members, count) : Guess::Outcome::stuck;
+      if (outcome == Guess::Outcome::finished) break;
+      if (outcome == Guess::Outcome::advanced) continue;
     }
     // A search slows down as its blocks empty, and the rounds may get further once a doubt is settled.
     const int left = algorithm != JetAlgorithm::cambridge && count <= blockSize ? 1 : count / 2;
@@ -23,8 +25,14 @@ template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, double
   return forest.size;
 }
 
-inline int merge(Subjet* subjets, int count, JetAlgorithm algorithm, double distanceMax) {
-  if (algorithm == JetAlgorithm::kt) return mergeBy<JetAlgorithm::kt>(subjets, count, distanceMax);
-  if (algorithm == JetAlgorithm::antikt) return mergeBy<JetAlgorithm::antikt>(subjets, count, distanceMax);
-  return mergeBy<JetAlgorithm::cambridge>(subjets, count, distanceMax);
+template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, Recombination scheme, double distanceMax) {
+  if (scheme == Recombination::e_scheme)
+    return mergeBy<algorithm, Recombination::e_scheme>(subjets, count, distanceMax);
+  return mergeBy<algorithm, Recombination::winner_take_all>(subjets, count, distanceMax);
+}
+
+inline int merge(Subjet* subjets, int count, JetAlgorithm algorithm, Recombination scheme, double distanceMax) {
+  if (algorithm == JetAlgorithm::kt) return mergeBy<JetAlgorithm::kt>(subjets, count, scheme, distanceMax);
+  if (algorithm == JetAlgorithm::antikt) return mergeBy<JetAlgorithm::antikt>(subjets, count, scheme, distanceMax);
+  return mergeBy<JetAlgorithm::cambridge>(subjets, count, scheme, distanceMax);
 }

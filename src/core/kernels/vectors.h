@@ -61,6 +61,12 @@ LUNDFRAME_INLINE Doubles sqrt(Doubles x) {
   return x;
 }
 
+LUNDFRAME_INLINE double sumOfLanes(Doubles x) {
+  double sum = 0;
+  for (int lane = 0; lane < lanes; ++lane) sum += x[lane];
+  return sum;
+}
+
 template <class T = double, class Vector> LUNDFRAME_INLINE T lowestLane(Vector x) {
   if constexpr (sizeof x == 2 * sizeof(T)) {
     return min(x[0], x[1]);

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "lundframe/algorithms/valueOutputs.h"
+#include "lundframe/core/correlators.h"
+
+namespace lundframe {
+
+/// The energy correlation functions of two and three particles, and their ratios C2 and D2 (arXiv:1409.6298).
+class Ecf {
+public:
+  struct Config {
+    double beta = 2;
+  };
+  using Result = JetValues;
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("jets", "The jets, groomed or not.");
+    s.property("beta", &Config::beta, between(0.01, 10),
+               "The power of each distance. Any but 2 limits a jet to 3000 constituents.");
+    s.output("e2", floats(0), "The sum over pairs of z z delta^beta, with z a share of the scalar pt.");
+    s.output("e3", floats(1), "The sum over triples of z z z (delta delta delta)^beta.");
+    s.output("c2", floats(2), "e3 / e2^2; -1 where e2 is 0.");
+    s.output("d2", floats(3), "e3 / e2^3; -1 where e2 is 0.");
+  }
+
+  explicit Ecf(Config config) : config_(validated<Ecf>(config)) {}
+
+  Result operator()(const Jets& jets) const {
+    JetValues values;
+    for (const Jet& jet : jets) {
+      const Correlators sums = correlate(jets.constituents(jet), config_.beta);
+      values.append({sums.e2, sums.e3, sums.c2(), sums.d2()});
+    }
+    return values;
+  }
+
+private:
+  Config config_;
+};
+
+} // namespace lundframe
