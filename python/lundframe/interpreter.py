@@ -75,32 +75,55 @@ def load_library(name: str) -> None:
             raise LundframeError(f"the library {name} cannot be loaded: {printed().strip().partition(chr(10))[0]}")
 
 
+def _load_package(library: str, header: str, prefixes: Iterable[Path]) -> bool:
+    """From the first prefix that has both. `header` is a pattern below include/ for a file that code includes."""
+    for prefix in prefixes:
+        binary = next(prefix.glob(f"lib*/lib{library}.[sd][oy]*"), None)
+        if binary and (found := next((prefix / "include").glob(header), None)):
+            root().gInterpreter.AddIncludePath(str(found.parent))
+            load_library(str(binary))
+            return True
+    return False
+
+
 @cache
 def load_fastjet() -> None:
     """Finds FastJet beside `fastjet-config`, or in PyPI's package."""
     config, package = shutil.which("fastjet-config"), find_spec("fastjet")
     prefixes = [Path(config).resolve().parents[1]] if config else []
     prefixes += [Path(sys.prefix), *([Path(package.origin).parent] if package and package.origin else [])]
-    for prefix in prefixes:
-        library = next(prefix.glob("lib*/libfastjet.[sd][oy]*"), None)
-        if library and (prefix / "include" / "fastjet").is_dir():
-            root().gInterpreter.AddIncludePath(str(prefix / "include"))
-            load_library(str(library))
-            return
-    raise LundframeError("FastJet is needed here, but fastjet-config is not on the PATH")
+    if not _load_package("fastjet", "fastjet", prefixes):
+        raise LundframeError("FastJet is needed here, but fastjet-config is not on the PATH")
+
+
+@cache
+def load_onnxruntime() -> None:
+    """Finds ONNX Runtime under a prefix of CMAKE_PREFIX_PATH, as an LCG view sets it, or beside Python."""
+    prefixes = [*filter(None, os.environ.get("CMAKE_PREFIX_PATH", "").split(os.pathsep)), sys.prefix]
+    headers = (f"{folder}onnxruntime_cxx_api.h" for folder in ("", "onnxruntime/", "onnxruntime/core/session/"))
+    if not any(_load_package("onnxruntime", header, map(Path, prefixes)) for header in headers):
+        raise LundframeError(
+            "ONNX Runtime's library and headers are needed here: `conda install -c conda-forge onnxruntime-cpp`, "
+            "or add the folder of one of its releases to CMAKE_PREFIX_PATH"
+        )
 
 
 def loaded_versions() -> dict[str, str]:
     """Those of the libraries that only some algorithms use."""
-    if load_fastjet.cache_info().currsize == 0:
-        return {}
-    return {"fastjet": str(root().fastjet.fastjet_version_string()).split()[-1]}
+    versions = {}
+    if load_fastjet.cache_info().currsize:
+        versions["fastjet"] = str(root().fastjet.fastjet_version_string()).split()[-1]
+    if load_onnxruntime.cache_info().currsize:
+        versions["onnxruntime"] = str(root().Ort.GetVersionString())
+    return versions
 
 
 def include(*headers: Path) -> None:
     for header in headers:
         if re.search(r'["\n\r]', str(header)):
             raise ConfigurationError(f"the path {str(header)!r} has a quote or a line break, which C++ cannot include")
+        if re.search(rb'#\s*include\s*[<"](onnxruntime_|lundframe/algorithms/Onnx)', header.read_bytes()):
+            load_onnxruntime()
     declare("\n".join(f'#include "{header}"' for header in headers), headers[-1].name)
 
 

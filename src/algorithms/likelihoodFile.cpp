@@ -1,7 +1,7 @@
 #include "lundframe/algorithms/likelihoodFile.h"
 
+#include "lundframe/algorithms/modelFile.h"
 #include "lundframe/framework/RootErrors.h"
-#include "lundframe/framework/installation.h"
 #include "lundframe/framework/outputFile.h"
 
 #include <TFile.h>
@@ -19,6 +19,9 @@ constexpr double LikelihoodSettings::* numbers[] = {&LikelihoodSettings::z_cut, 
 std::string header(const LikelihoodSettings& settings, const std::string& chain) {
   std::vector<std::string> words;
   for (const auto number : numbers) words.push_back(toText(settings.*number));
+  words.insert(words.end(), {std::to_string(static_cast<int>(settings.leading)), toText(settings.reference_mass),
+                             std::to_string(settings.secondary), std::to_string(!settings.mass_window.empty())});
+  for (const double end : settings.mass_window) words.push_back(toText(end));
   for (const double edge : settings.pt_edges) words.push_back(toText(edge));
   return std::to_string(formatVersion) + "\n" + joined(words, " ") + "\n" + chain;
 }
@@ -26,10 +29,36 @@ std::string header(const LikelihoodSettings& settings, const std::string& chain)
 LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
   constexpr double maxCells = 2e7, finestStep = 1e-3;
   requireRising("pt_edges", settings.pt_edges);
+  const std::vector<double>& window = settings.mass_window;
+  if (!window.empty() && !(window.size() == 2 && window[0] < window[1]))
+    throw ConfigurationError("mass_window must be empty, or a lower and a higher mass");
   const double step = std::min({settings.mass_step, settings.z_step, settings.plane_step, settings.angle_step});
   if (!(step >= finestStep && settings.z_cut >= 1e-6) || LikelihoodBinning(settings).size() > maxCells)
     throw ConfigurationError("the bins are too fine: the tables may have " + toText(maxCells) + " cells");
   return LikelihoodBinning(settings);
+}
+
+/// The settings and the chain in a header of any version.
+static std::pair<LikelihoodSettings, std::string> parsed(const std::string& text) {
+  std::istringstream lines(text);
+  std::string version, values, chain;
+  std::getline(std::getline(std::getline(lines, version), values), chain, '\0');
+  LikelihoodSettings settings;
+  settings.pt_edges.clear();
+  std::istringstream words(values);
+  words.imbue(std::locale::classic());
+  for (const auto number : numbers) words >> settings.*number;
+  if (modelFile::readableVersion(version, formatVersion) >= 2) {
+    unsigned leading = 0;
+    bool hasWindow = false;
+    words >> leading >> settings.reference_mass >> settings.secondary >> hasWindow;
+    settings.mass_window.resize(hasWindow ? 2 : 0);
+    for (double& end : settings.mass_window) words >> end;
+    if (leading > static_cast<unsigned>(Leading::mass)) throw ConfigurationError("its description is corrupt");
+    settings.leading = static_cast<Leading>(leading);
+  }
+  for (double edge = 0; words >> edge;) settings.pt_edges.push_back(edge);
+  return {settings, chain};
 }
 
 static Stored readFile(const std::string& path) {
@@ -45,21 +74,10 @@ static Stored readFile(const std::string& path) {
     throw ConfigurationError(std::string("it is corrupt: ") + error.what());
   }
   if (headers.empty()) throw ConfigurationError("it is not the output of a LikelihoodTrainer");
-  if (std::count(headers.begin(), headers.end(), headers.front()) != static_cast<std::ptrdiff_t>(headers.size()))
-    throw ConfigurationError("it adds up trainings whose settings or chains differ");
-
-  std::istringstream lines(headers.front());
-  std::string version, values, chain;
-  std::getline(std::getline(std::getline(lines, version), values), chain, '\0');
-  if (version != std::to_string(formatVersion))
-    throw ConfigurationError("it has format version " + version + ", but this lundframe reads up to " +
-                             std::to_string(formatVersion) + ": upgrade lundframe");
-  LikelihoodSettings settings;
-  settings.pt_edges.clear();
-  std::istringstream words(values);
-  words.imbue(std::locale::classic());
-  for (const auto number : numbers) words >> settings.*number;
-  for (double edge = 0; words >> edge;) settings.pt_edges.push_back(edge);
+  const auto [settings, chain] = parsed(headers.front());
+  for (const std::string& text : headers)
+    if (std::apply(header, parsed(text)) != header(settings, chain))
+      throw ConfigurationError("it adds up trainings whose settings or chains differ");
 
   const LikelihoodBinning binning = checkedBinning(settings);
   const int size = static_cast<int>(binning.size());
@@ -67,15 +85,15 @@ static Stored readFile(const std::string& path) {
     throw ConfigurationError("its tables are missing, do not fit their description, or are not finite");
   const double* const weights = sums->GetArray() + 1;
   const double* const squares = sums->GetSumw2N() ? sums->GetSumw2()->GetArray() + 1 : weights;
-  Stored stored{{binning, {weights, squares}, {weights + size, squares + size}}, chain};
+  Stored stored{{binning, {weights, squares}, {weights + size, squares + size}}, chain, path};
   if (!stored.model.isTrained())
     throw ConfigurationError("no bin of pt has both signal and background: join the two trainings with hadd");
   return stored;
 }
 
 Stored read(const std::string& model) {
-  const std::string path = model == "w" ? installPrefix() + "/share/lundframe/likelihood_w.root" : model;
-  return onBehalfOf("the model \"" + model + '"', [&] { return readFile(path); });
+  return onBehalfOf("the model \"" + model + '"',
+                    [&] { return readFile(modelFile::pathOf(model, "likelihood_", ".root")); });
 }
 
 } // namespace lundframe::likelihoodFile

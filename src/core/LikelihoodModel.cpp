@@ -1,16 +1,16 @@
 #include "lundframe/core/LikelihoodModel.h"
 
+#include "lundframe/core/JetValues.h"
 #include "smoothing.h"
 
 #include <numeric>
 
 namespace lundframe {
-namespace {
 
 /// One class in one bin of pt, in effective counts: weights are scaled so that their sum has the variance of a count.
-class TrainingSample {
+class LikelihoodModel::TrainingSample {
 public:
-  TrainingSample(const LikelihoodBinning& binning, int ptBin, LikelihoodModel::Sums sums) : weights_(sums.weights) {
+  TrainingSample(const LikelihoodBinning& binning, int ptBin, Sums sums) : weights_(sums.weights) {
     const int first = binning.noLeadingCell(ptBin), last = binning.angleTable(ptBin);
     const double total = std::accumulate(sums.weights + first, sums.weights + last, 0.0);
     const double squares = std::accumulate(sums.squared_weights + first, sums.squared_weights + last, 0.0);
@@ -32,71 +32,111 @@ private:
   double scale_, jets_;
 };
 
-Table scaled(Table table, double factor) {
+static Table scaled(Table table, double factor) {
   for (double& cell : table.cells) cell *= factor;
   return table;
 }
 
-} // namespace
-
 LikelihoodModel::LikelihoodModel(LikelihoodBinning binning, Sums signal, Sums background)
-    : binning_(std::move(binning)), trained_(binning_.ptBins()), terms_(static_cast<std::size_t>(binning_.size())) {
-  for (int ptBin = 0; ptBin < binning_.ptBins(); ++ptBin) train(ptBin, signal, background);
+    : binning_(std::move(binning)), trained_(binning_.ptBins()), terms_(static_cast<std::size_t>(binning_.size())),
+      secondary_normalization_(binning_.ptBins() * binning_.leading_angle.size) {
+  for (int ptBin = 0; ptBin < binning_.ptBins(); ++ptBin)
+    train(ptBin, {binning_, ptBin, signal}, {binning_, ptBin, background});
 }
 
-void LikelihoodModel::train(int ptBin, Sums signalSums, Sums backgroundSums) {
-  const TrainingSample signal(binning_, ptBin, signalSums), background(binning_, ptBin, backgroundSums);
+void LikelihoodModel::setLogRatios(int table, const std::vector<double>& signal,
+                                   const std::vector<double>& background) {
+  for (std::size_t cell = 0; cell < signal.size(); ++cell)
+    terms_[table + cell] = static_cast<float>(std::log(signal[cell] / background[cell]));
+}
+
+void LikelihoodModel::train(int ptBin, const TrainingSample& signal, const TrainingSample& background) {
   trained_[ptBin] = signal.jets() > 0 && background.jets() > 0;
   if (!trained_[ptBin]) return;
-  const auto setLogRatio = [this](int cell, double s, double b) { terms_[cell] = static_cast<float>(std::log(s / b)); };
 
   const int noLeading = binning_.noLeadingCell(ptBin);
-  setLogRatio(noLeading, (signal.count(noLeading) + 0.5) / (signal.jets() + 1),
-              (background.count(noLeading) + 0.5) / (background.jets() + 1));
+  setLogRatios(noLeading, {(signal.count(noLeading) + 0.5) / (signal.jets() + 1)},
+               {(background.count(noLeading) + 0.5) / (background.jets() + 1)});
 
   // The two classes' leading emissions have nothing in common, so each is compared with a flat distribution.
   const int leading = binning_.leadingTable(ptBin), rows = binning_.z.size, columns = binning_.mass.size;
   const Table flat{rows, columns, std::vector<double>(rows * columns, 1.0 / (rows * columns))};
-  const auto leadingS = smoothedRatio(signal.table(leading, rows, columns), scaled(flat, signal.jets()));
-  const auto leadingB = smoothedRatio(background.table(leading, rows, columns), scaled(flat, background.jets()));
-  for (int cell = 0; cell < rows * columns; ++cell) setLogRatio(leading + cell, leadingS[cell], leadingB[cell]);
+  setLogRatios(leading, smoothedRatio(signal.table(leading, rows, columns), scaled(flat, signal.jets())),
+               smoothedRatio(background.table(leading, rows, columns), scaled(flat, background.jets())));
 
-  // Their other emissions share edges and ridges, so each is compared with their common density.
   for (int angleBin = 0; angleBin < binning_.leading_angle.size; ++angleBin) {
-    const int angle = binning_.angleTable(ptBin) + angleBin, plane = binning_.planeTable(ptBin, angleBin);
-    const double jetsS = signal.count(angle), jetsB = background.count(angle);
-    if (jetsS == 0 || jetsB == 0) continue;
-    const Table countsS = signal.table(plane, binning_.angle.size, binning_.kt.size);
-    const Table countsB = background.table(plane, binning_.angle.size, binning_.kt.size);
-    Table common = countsS;
-    for (std::size_t cell = 0; cell < common.cells.size(); ++cell)
-      common.cells[cell] = (countsS.cells[cell] + countsB.cells[cell]) / (jetsS + jetsB);
-
-    const auto ratioS = smoothedRatio(countsS, scaled(common, jetsS));
-    const auto ratioB = smoothedRatio(countsB, scaled(common, jetsB));
-    double excess = 0;
-    for (int cell = 0; cell < common.rows * common.columns; ++cell) {
-      setLogRatio(plane + cell, ratioS[cell], ratioB[cell]);
-      excess += common.cells[cell] * (ratioS[cell] - ratioB[cell]);
-    }
-    terms_[angle] = static_cast<float>(-excess);
+    const int angle = binning_.angleTable(ptBin) + angleBin;
+    terms_[angle] = trainPlane(binning_.planeTable(ptBin, angleBin), angle, signal, background);
+    if (binning_.settings.secondary)
+      secondary_normalization_[ptBin * binning_.leading_angle.size + angleBin] =
+          trainPlane(binning_.secondaryTable(ptBin, angleBin), angle, signal, background);
   }
+  if (binning_.settings.secondary) trainMap(binning_.mapTable(ptBin), signal, background);
+}
+
+/// The classes' emissions share edges and ridges, so each is compared with their common density. Returns Eq. 17.
+float LikelihoodModel::trainPlane(int table, int angleCell, const TrainingSample& signal,
+                                  const TrainingSample& background) {
+  const double jetsS = signal.count(angleCell), jetsB = background.count(angleCell);
+  if (jetsS == 0 || jetsB == 0) return 0;
+  const Table countsS = signal.table(table, binning_.angle.size, binning_.kt.size);
+  const Table countsB = background.table(table, binning_.angle.size, binning_.kt.size);
+  Table common = countsS;
+  for (std::size_t cell = 0; cell < common.cells.size(); ++cell)
+    common.cells[cell] = (countsS.cells[cell] + countsB.cells[cell]) / (jetsS + jetsB);
+
+  const auto ratioS = smoothedRatio(countsS, scaled(common, jetsS));
+  const auto ratioB = smoothedRatio(countsB, scaled(common, jetsB));
+  setLogRatios(table, ratioS, ratioB);
+  double excess = 0;
+  for (std::size_t cell = 0; cell < common.cells.size(); ++cell)
+    excess += common.cells[cell] * (ratioS[cell] - ratioB[cell]);
+  return static_cast<float>(-excess);
+}
+
+/// Each class is compared with the share of a cell's jets that it would have if the two log-likelihoods simply added.
+/// So an empty map changes nothing.
+void LikelihoodModel::trainMap(int table, const TrainingSample& signal, const TrainingSample& background) {
+  const LikelihoodBinning::Axis &rows = binning_.primary_score, &columns = binning_.secondary_score;
+  const Table countsS = signal.table(table, rows.size, columns.size);
+  const Table countsB = background.table(table, rows.size, columns.size);
+  Table dueS = countsS, dueB = countsB;
+  for (int cell = 0; cell < rows.size * columns.size; ++cell) {
+    const double sum = rows.centre(cell / columns.size) + columns.centre(cell % columns.size);
+    const double odds = std::exp(sum) * signal.jets() / background.jets();
+    dueB.cells[cell] = (countsS.cells[cell] + countsB.cells[cell]) / (1 + odds);
+    dueS.cells[cell] = dueB.cells[cell] * odds;
+  }
+  setLogRatios(table, smoothedRatio(countsS, dueS), smoothedRatio(countsB, dueB));
 }
 
 bool LikelihoodModel::isTrained() const { return std::count(trained_.begin(), trained_.end(), true) > 0; }
 
-LikelihoodModel::Terms LikelihoodModel::operator()(const DeclusteredJet& jet, Span<const Emission> plane) const {
+LikelihoodModel::Terms LikelihoodModel::operator()(const DeclusteredJet& jet, Span<const Emission> plane,
+                                                   Span<const Subjet> tree, float* contributions) const {
   if (jet.status != JetStatus::good) return {Status::unusable_jet, unscored};
   const int ptBin = binning_.ptBin(jet.pt);
   if (ptBin < 0 || !trained_[ptBin]) return {Status::outside_range, unscored};
-  const Emission* const leading = binning_.leadingEmission(plane);
+  const Emission* const leading = binning_.settings.choose(plane);
   if (!leading) return {Status::no_leading_emission, terms_[binning_.noLeadingCell(ptBin)]};
 
   const int angleBin = binning_.angleCell(*leading), table = binning_.planeTable(ptBin, angleBin);
   Terms terms{Status::scored, terms_[binning_.leadingTable(ptBin) + binning_.leadingCell(*leading)], 0,
               terms_[binning_.angleTable(ptBin) + angleBin]};
-  for (const Emission& emission : plane)
-    if (binning_.isOther(emission, leading)) terms.others += terms_[table + binning_.planeCell(emission)];
+  if (contributions) contributions[leading - plane.begin()] = static_cast<float>(terms.leading);
+  for (const Emission& emission : plane) {
+    if (!binning_.isOther(emission, leading)) continue;
+    const float term = terms_[table + binning_.planeCell(emission.delta, emission.kt)];
+    terms.others += term;
+    if (contributions) contributions[&emission - plane.begin()] = term;
+  }
+  if (!binning_.settings.secondary) return terms;
+
+  terms.secondary = secondary_normalization_[ptBin * binning_.leading_angle.size + angleBin];
+  binning_.settings.forSecondaries(tree, *leading, [&](double delta, double kt) {
+    terms.secondary += terms_[binning_.secondaryTable(ptBin, angleBin) + binning_.planeCell(delta, kt)];
+  });
+  terms.correlation = terms_[binning_.mapTable(ptBin) + binning_.mapCell(terms.primary(), terms.secondary)];
   return terms;
 }
 

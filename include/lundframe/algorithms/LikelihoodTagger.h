@@ -2,6 +2,7 @@
 
 #include "lundframe/algorithms/jetOutputs.h"
 #include "lundframe/algorithms/likelihoodFile.h"
+#include "lundframe/algorithms/modelFile.h"
 
 namespace lundframe {
 
@@ -12,16 +13,19 @@ public:
     std::string model = "w";
     bool terms = false;
     bool allow_other_chain = false;
+    bool contributions = false;
   };
 
   struct Result {
     std::vector<LikelihoodModel::Terms> jets;
+    ROOT::RVecF contributions;
   };
 
   template <class Schema> static void describe(Schema& s) {
     s.input("lund", "The declustered jets.");
     s.property("model", &Config::model, "The shipped model \"w\", or the path of a trained one.");
-    s.property("terms", &Config::terms, "Whether to write the three terms of the score.");
+    s.property("terms", &Config::terms, "Whether to write the terms of the score.");
+    s.property("contributions", &Config::contributions, "Whether to write what each emission adds to the score.");
     s.property("allow_other_chain", &Config::allow_other_chain,
                "Whether to use the model behind other rescaling or cuts than it was trained behind.");
 
@@ -35,6 +39,14 @@ public:
          "The leading emission's term, Eq. 13; the score where status is not 0.");
     term("others", &each<float, &Terms::others>, "The sum of the other emissions' terms, Eq. 14.");
     term("normalization", &each<float, &Terms::normalization>, "The term for the expected emissions, Eq. 17.");
+    term(
+        "secondary",
+        [](const Result& result) {
+          return tabulate<float>(result.jets, [](const Terms& terms) { return terms.secondary + terms.correlation; });
+        },
+        "What the secondary plane adds, if the model has one.");
+    s.output("contribution", &Result::contributions, "For each row of the declusterer: its term of Eq. 13 or 14, or 0.")
+        .onlyWith("contributions", s.config().contributions);
 
     s.counter("no_leading_emission", &count<Status::no_leading_emission>, "jets with no leading emission");
     s.counter("outside_range", &count<Status::outside_range>, "jets outside the model's pt range, not scored");
@@ -43,16 +55,17 @@ public:
   explicit LikelihoodTagger(const Config& config) : config_(config), stored_(likelihoodFile::read(config.model)) {}
 
   void connect(const Lineage& lineage) const {
-    if (config_.allow_other_chain || lineage.text() == stored_.chain) return;
-    throw ConfigurationError("the model \"" + config_.model + "\" was trained behind " + stored_.chain +
-                             ", but here follows " + lineage.text() +
-                             "; train one for this chain, or set allow_other_chain");
+    if (!config_.allow_other_chain) modelFile::requireChain(config_.model, stored_.chain, lineage);
   }
 
   Result operator()(const Declustering& jets) const {
     Result result;
     result.jets.reserve(jets.size());
-    for (const DeclusteredJet& jet : jets) result.jets.push_back(stored_.model(jet, jets.primaryPlane(jet)));
+    if (config_.contributions) result.contributions.resize(jets.emissions.size(), 0.0f);
+    for (const DeclusteredJet& jet : jets)
+      result.jets.push_back(
+          stored_.model(jet, jets.primaryPlane(jet), jets.tree(jet),
+                        config_.contributions ? result.contributions.data() + jet.first_emission : nullptr));
     return result;
   }
 

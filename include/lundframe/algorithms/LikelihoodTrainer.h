@@ -1,7 +1,9 @@
 #pragma once
 
+#include "lundframe/algorithms/leadingProperties.h"
 #include "lundframe/algorithms/likelihoodFile.h"
-#include "lundframe/framework/Step.h"
+
+#include <optional>
 
 namespace lundframe {
 
@@ -12,6 +14,7 @@ public:
 
   struct Config : LikelihoodSettings {
     Sample sample = Sample::signal;
+    std::string first_pass;
   };
 
   struct Result {
@@ -25,9 +28,13 @@ public:
     s.input("weight", "The event weight; in a job, the column Input_weight.");
     s.property("sample", &Config::sample, oneOf({"signal", "background"}), "The class of this job's jets.");
     s.property("pt_edges", &Config::pt_edges, between(0, 1e6, "GeV"), "Each bin of jet pt has tables of its own.");
-    s.property("z_cut", &Config::z_cut, between(1e-6, 0.5), "The leading emission is the first with a larger z.");
-    s.property("kt_min", &Config::kt_min, between(0, 1e6, "GeV"), "Softer emissions are ignored, in tagging too.");
+    describeLeadingRule(s);
+    s.property("secondary", &Config::secondary, "Whether the leading emission's own plane counts too.");
+    s.property("first_pass", &Config::first_pass,
+               "A model with a secondary plane. The job then fills only the map that joins its two likelihoods.");
     s.property("mass_step", &Config::mass_step, between(1e-3, 10), "Bin width in the leading emission's ln m.");
+    s.property("mass_window", &Config::mass_window, between(0, 1e6, "GeV"),
+               "Two masses. The likelihood then knows only whether the leading emission's is between them.");
     s.property("z_step", &Config::z_step, between(1e-3, 10), "Bin width in its ln z.");
     s.property("angle_step", &Config::angle_step, between(1e-3, 10), "Bin width in its ln 1/delta.");
     s.property("plane_step", &Config::plane_step, between(1e-3, 10), "Bin width in the others' ln 1/delta and ln kt.");
@@ -38,15 +45,24 @@ public:
 
   explicit LikelihoodTrainer(const Config& config)
       : binning_(likelihoodFile::checkedBinning(validated<LikelihoodTrainer>(config))),
-        offset_(config.sample == Sample::signal ? 0 : bins() / 2) {}
+        offset_(config.sample == Sample::signal ? 0 : bins() / 2) {
+    if (config.first_pass.empty()) return;
+    if (!config.secondary) throw ConfigurationError("first_pass is set, but secondary is not");
+    first_pass_.emplace(likelihoodFile::read(config.first_pass));
+  }
 
-  void connect(const Lineage& lineage) { chain_ = lineage.text(); }
+  void connect(const Lineage& lineage) {
+    chain_ = lineage.text();
+    if (first_pass_ && likelihoodFile::header(first_pass_->model.binning().settings, first_pass_->chain) != header())
+      throw ConfigurationError("first_pass was trained with other settings, or behind another chain");
+  }
 
   Result operator()(const Declustering& jets, double weight) const {
     Result result{{}, weight, 0, 0};
     for (const DeclusteredJet& jet : jets) {
       const std::size_t before = result.cells.size();
-      binning_.appendCells(jet, jets.primaryPlane(jet), result.cells);
+      if (first_pass_) appendMapCell(jets, jet, result.cells);
+      else binning_.appendCells(jets, jet, result.cells);
       ++(result.cells.size() > before ? result.used : result.skipped);
     }
     return result;
@@ -59,12 +75,19 @@ public:
   }
 
 private:
+  void appendMapCell(const Declustering& jets, const DeclusteredJet& jet, std::vector<int>& cells) const {
+    const LikelihoodModel::Terms terms = first_pass_->model(jet, jets.primaryPlane(jet), jets.tree(jet));
+    if (terms.status != LikelihoodModel::Status::scored) return;
+    cells.push_back(binning_.mapTable(binning_.ptBin(jet.pt)) + binning_.mapCell(terms.primary(), terms.secondary));
+  }
+
   int bins() const { return 2 * static_cast<int>(binning_.size()); }
   std::string header() const { return likelihoodFile::header(binning_.settings, chain_); }
 
   LikelihoodBinning binning_;
   int offset_;
   std::string chain_;
+  std::optional<likelihoodFile::Stored> first_pass_;
 };
 
 } // namespace lundframe

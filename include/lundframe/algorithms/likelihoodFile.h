@@ -7,7 +7,7 @@
 /// A likelihood model on disk is the output of LikelihoodTrainer jobs, added with `hadd`.
 namespace lundframe::likelihoodFile {
 
-inline constexpr int formatVersion = 1;
+inline constexpr int formatVersion = 2;
 inline constexpr const char* sumsName = "likelihood_sums";          ///< A histogram: signal, then background.
 inline constexpr const char* headerName = "likelihood_description"; ///< A record for each job.
 
@@ -19,7 +19,7 @@ LikelihoodBinning checkedBinning(const LikelihoodSettings& settings);
 
 struct Stored {
   LikelihoodModel model;
-  std::string chain;
+  std::string chain, path;
 };
 
 /// Reads the shipped model "w", or that in a file. Failures are ConfigurationErrors.

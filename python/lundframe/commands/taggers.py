@@ -1,9 +1,48 @@
-"""`lundframe train` and `lundframe evaluate`."""
+"""`lundframe train`."""
 
 from __future__ import annotations
 
+import argparse
+import dataclasses
 from typing import Any
+
+from lundframe.commands import add_command, evaluate
+from lundframe.training.recipes import RECIPES, Training
 
 
 def add_to(commands: Any) -> None:
-    pass
+    train = add_command(commands, "train", _train, "train a tagger on your own signal and background")
+    kinds = "; ".join(f"{name}: {recipe.summary}" for name, recipe in RECIPES.items())
+    train.add_argument("tagger", choices=RECIPES, metavar="TAGGER", help=kinds)
+    for sample in ("signal", "background"):
+        train.add_argument(
+            f"--{sample}", required=True, nargs="+", action="extend", metavar="FILE", help="as for `run --input`"
+        )
+    train.add_argument("--output", required=True, metavar="FILE", help="a .onnx file, or for a likelihood a .root file")
+    train.add_argument(
+        "--options",
+        default=Training.options,
+        metavar="OPTIONS.py",
+        help="an option file with one LundDeclusterer, for the tagger to follow (default: %(default)s)",
+    )
+    train.add_argument(
+        "--set",
+        dest="settings",
+        action="append",
+        default=[],
+        metavar="Name.property=value",
+        help="change a property of that chain, or of its last step: Features, or for a likelihood Train",
+    )
+    train.add_argument("--entries", type=int, metavar="N", help="use only the first N entries of each file")
+    train.add_argument("--epochs", type=int, metavar="N", help="the most epochs, or trees")
+    train.add_argument("--seed", type=int, default=Training.seed, help="of the split, the weights and the order")
+    train.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it, and else far slower")
+    train.add_argument("--threads", type=int, default=1, metavar="N", help="cores to use (default: 1)")
+    evaluate.add_to(commands)
+
+
+def _train(arguments: argparse.Namespace) -> str:
+    from lundframe.training.models import train
+
+    training = Training(**{field.name: getattr(arguments, field.name) for field in dataclasses.fields(Training)})
+    return train(training, arguments.output, arguments.threads)

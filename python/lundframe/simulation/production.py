@@ -10,7 +10,7 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from lundframe import __version__, formats, installation, interpreter, output, workers
+from lundframe import __version__, formats, installation, interpreter, output, resumption, workers
 from lundframe.errors import ConfigurationError, LundframeError
 from lundframe.progress import Progress
 from lundframe.simulation.sample import Sample
@@ -24,9 +24,8 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
     if processes < 1:
         raise ConfigurationError(f"--threads is {processes}, but must be at least 1")
     path = output.checked_path(name)
-    folder = path.with_name(f"{path.name}.pieces")
     settings = {"format_version": formats.FORMAT_VERSION, "lundframe": __version__, **asdict(sample)}
-    _claim(folder, json.dumps(settings))
+    folder = resumption.claim(path.with_name(f"{path.name}.pieces"), settings, "the pieces of another sample")
 
     pythia_data, card = _load_generators()
     names = [f"piece{piece}" for piece in range(len(sample.piece_sizes))]
@@ -51,15 +50,6 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
     )
     shutil.rmtree(folder)
     return path
-
-
-def _claim(folder: Path, settings: str) -> None:
-    record = folder / "settings.json"
-    same = record.exists() and record.read_text() == settings
-    if not same and any(path.suffix == "" or not record.exists() for path in folder.glob("*")):
-        raise ConfigurationError(f"{folder} holds the pieces of another sample: remove it, or choose another output")
-    folder.mkdir(exist_ok=True)
-    record.write_text(settings)
 
 
 def _load_generators() -> tuple[str, str]:

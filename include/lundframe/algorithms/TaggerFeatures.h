@@ -1,0 +1,70 @@
+#pragma once
+
+#include "lundframe/algorithms/leadingProperties.h"
+#include "lundframe/core/Features.h"
+
+namespace lundframe {
+
+/// Writes what an OnnxTagger would give its model, for training one.
+class TaggerFeatures {
+public:
+  using Config = FeatureSettings;
+
+  struct Result {
+    Features values;
+    std::array<ROOT::RVecI, maxFeatureTables> rows;
+    ROOT::RVecF pt;
+  };
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("lund", "The declustered jets.");
+    s.property("features", &Config::features,
+               oneOf({"sequence", "two_sequences", "lund_image", "jet_image", "loose_d2", "tree"}),
+               "Which tables to make of each jet.");
+    describeLeadingRule(s);
+
+    s.output("pt", &Result::pt, "Of each jet, in GeV.");
+    describeTable<0>(s, "first", true);
+    describeTable<1>(s, "second", tablesOf(s.config().features)[1].name);
+    s.record("lundframe_features_chain", &TaggerFeatures::chain_);
+  }
+
+  explicit TaggerFeatures(const Config& config) : config_(validated<TaggerFeatures>(config)) {}
+
+  void connect(const Lineage& lineage) {
+    if (config_.features == FeatureSet::tree)
+      lineage.require(Identification::kinds, "the feature set \"tree\"", "use the sequence instead");
+    chain_ = lineage.text();
+  }
+
+  Result operator()(const Declustering& jets) const {
+    const auto tables = tablesOf(config_.features);
+    Result result;
+    for (const DeclusteredJet& jet : jets) {
+      const std::size_t before[] = {result.values[0].size(), result.values[1].size()};
+      if (jet.status == JetStatus::good)
+        appendFeatures(jets, static_cast<int>(result.pt.size()), config_, result.values);
+      for (int t = 0; t < maxFeatureTables && tables[t].name; ++t)
+        result.rows[t].push_back(static_cast<int>(result.values[t].size() - before[t]) / tables[t].columns);
+      result.pt.push_back(static_cast<float>(jet.pt));
+    }
+    return result;
+  }
+
+private:
+  template <int t, class Schema> static void describeTable(Schema& s, const std::string& name, bool exists) {
+    const auto add = [&](const char* suffix, auto getter, const std::string& doc) {
+      Output& output = s.output(name + suffix, getter, doc);
+      if (t > 0) output.onlyWith("two_sequences or tree", exists);
+    };
+    add(
+        "", [](const Result& result) { return ROOT::RVecF(result.values[t].begin(), result.values[t].end()); },
+        "The values of the " + name + " table, jet by jet and row by row.");
+    add("Rows", [](const Result& result) { return result.rows[t]; }, "Each jet's rows in it; 0 for an empty jet.");
+  }
+
+  Config config_;
+  std::string chain_;
+};
+
+} // namespace lundframe

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "lundframe/core/LeadingRule.h"
+
+#include <array>
+
+namespace lundframe {
+
+/// What a trained tagger sees of a jet. docs/models.md lists the columns, which belong to the format of stored models.
+enum class FeatureSet { sequence, two_sequences, lund_image, jet_image, loose_d2, tree };
+
+struct FeatureSettings : LeadingRule {
+  FeatureSet features = FeatureSet::sequence;
+};
+
+/// A matrix of floats with one row or more for each jet.
+struct FeatureTable {
+  const char* name; ///< Null for a table that the set does not have.
+  int columns;
+};
+
+inline constexpr int maxFeatureTables = 2;
+
+std::array<FeatureTable, maxFeatureTables> tablesOf(FeatureSet set);
+
+/// The values of each table, row by row. All are finite.
+using Features = std::array<Buffer<float>, maxFeatureTables>;
+
+/// For the jet in `row`, which must have constituents. Where it has no emission, a table gets one row of zeros.
+void appendFeatures(const Declustering& jets, int row, const FeatureSettings& settings, Features& features);
+
+} // namespace lundframe

@@ -1,0 +1,60 @@
+"""The jobs that a training runs: the user's chain, with the tagger's own last step."""
+
+from __future__ import annotations
+
+import dataclasses
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from lundframe import interpreter, options
+from lundframe.algorithm import builtin
+from lundframe.errors import ConfigurationError, blamed_on
+from lundframe.expressions import Filter
+from lundframe.job import Job
+from lundframe.training.recipes import Training
+
+
+def job_for(training: Training, threads: int) -> Job:
+    """Its last step is a TaggerFeatures named Features, or a LikelihoodTrainer named Train."""
+    job = options.load(options.find(training.options))
+    components = job.components()
+    declusterers = [each for each in components if isinstance(each, builtin("LundDeclusterer"))]
+    if len(declusterers) != 1:
+        raise ConfigurationError(f"{training.options} has {len(declusterers)} LundDeclusterers, but must have one")
+    if training.recipe.features:
+        last = builtin("TaggerFeatures")("Features", *declusterers, features=training.recipe.features)
+    else:
+        last = builtin("LikelihoodTrainer")("Train", *declusterers, "Input_weight")
+
+    first = [Filter("FirstEntries", f"Input_entry < {training.entries}")] if training.entries else []
+    chain = [*first, *components, last]
+    drop = f"{declusterers[0].name}_*" if training.recipe.features else "*"
+    job = dataclasses.replace(job, chain=chain, copy=(), drop=drop, format="ttree", threads=threads)
+    options.apply_settings(job, [*(f"{last.name}.{each}" for each in training.recipe.settings), *training.settings])
+    if training.recipe.features and last.features != training.recipe.features:
+        raise ConfigurationError(f"{training.tagger} needs the features {training.recipe.features}")
+    return job
+
+
+def run_once(job: Job, sample: str, inputs: Sequence[str], step: Path) -> Path:
+    """A step that exists is that of an earlier try, and is complete."""
+    if not step.exists():
+        print(f"Reading the {sample}", file=sys.stderr, flush=True)
+        with blamed_on(f"the {sample}"):
+            dataclasses.replace(job, inputs=inputs, output=step.with_suffix(".root")).run().output.rename(step)
+    return step
+
+
+def run_model(job: Job, model: Path, files: Sequence[str], output: Path) -> Path:
+    """The features of the first entries of some files, with the model's scores as Trained_score."""
+    *chain, features = job.components()
+    first = Filter("CheckedEntries", "Input_entry < 500")
+    tagger = builtin("OnnxTagger")("Trained", *features.inputs, model=str(model))
+    return dataclasses.replace(job, chain=[first, *chain, features, tagger], inputs=files, output=output).run().output
+
+
+def check_likelihood(model: Path) -> None:
+    """Raises a ConfigurationError unless a tagger can use it."""
+    with interpreter.translated_errors():
+        interpreter.cpp().likelihoodFile.read(str(model))

@@ -1,0 +1,121 @@
+"""From a user's files to a model file."""
+
+from __future__ import annotations
+
+import json
+import math
+import os
+import shutil
+from dataclasses import asdict
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from lundframe import __version__, inputs, output, reading, resumption
+from lundframe.errors import InputError, LundframeError
+from lundframe.job import Job
+from lundframe.training import card, jobs, shards
+from lundframe.training.recipes import Training
+from lundframe.training.shards import CLASSES, Shards
+
+#: That of the labels in an ONNX file, which modelFile.h reads.
+MODEL_FORMAT_VERSION = 1
+#: A model's range of pt is this much wider than its jets', whose extremes other samples will pass now and then.
+_PT_MARGIN = 1.05
+
+
+def train(training: Training, name: str, threads: int = 1) -> str:
+    """Writes the model, and says how it does. Until then its steps stay in NAME.training, to go on from."""
+    files = inputs.resolve([*training.background, *training.signal])  # none may be in both
+    path = output.checked_path(name, files, [".onnx" if training.recipe.features else ".root"])
+    if training.recipe.features:
+        _require_packages("onnx", *(["xgboost", "onnxmltools"] if training.tagger == "bdt" else ["torch"]))
+    job = jobs.job_for(training, threads)
+    settings = asdict(training) | {
+        "lundframe": __version__,
+        "chain": [*map(repr, job.components()), repr(job.weight)],
+        "files": [[file] if inputs.is_url(file) else [file, os.stat(file).st_mtime_ns] for file in files],
+    }
+    folder = resumption.claim(path.with_name(f"{path.name}.training"), settings, "the steps of another training")
+    try:
+        report = (_train_model if training.recipe.features else _train_likelihood)(training, job, folder, path)
+    except LundframeError:
+        if all(step.suffix for step in folder.iterdir()):
+            shutil.rmtree(folder)
+        raise
+    shutil.rmtree(folder)
+    return f"{report}Wrote {path}."
+
+
+def _require_packages(*modules: str) -> None:
+    if missing := [module for module in modules if not find_spec(module)]:
+        raise LundframeError(f"this training needs {', '.join(missing)}: install lundframe with its extra [training]")
+
+
+def _samples(training: Training) -> dict[str, Any]:
+    return dict(zip(CLASSES, (training.background, training.signal), strict=True))
+
+
+def _train_likelihood(training: Training, job: Job, folder: Path, path: Path) -> str:
+    trainer = job.components()[-1]
+    parts: list[str] = []
+    for stage in ("tables", "map")[: 1 + trainer.secondary]:
+        if parts:
+            output.publish(str(folder), parts, {}, folder / "first_pass.root")
+            trainer.set_from_text("first_pass", str(folder / "first_pass.root"))
+        for sample, files in _samples(training).items():
+            trainer.set_from_text("sample", sample)
+            parts.append(jobs.run_once(job, sample, files, folder / f"{sample}_{stage}").name)
+    with output.scratch_beside(path) as scratch:
+        output.publish(str(folder), parts, {}, whole := Path(scratch, "model.root"))
+        jobs.check_likelihood(whole)
+        whole.replace(path)
+    return ""
+
+
+def _train_model(training: Training, job: Job, folder: Path, path: Path) -> str:
+    if not (folder / "jets").exists():
+        outputs = [jobs.run_once(job, sample, files, folder / sample) for sample, files in _samples(training).items()]
+        try:
+            with output.completed(folder / "jets") as partial:
+                shards.write(partial, outputs, training.seed)
+                (partial / "labels.json").write_text(json.dumps(_labels(outputs[0])))
+        except InputError:  # these jets will never do
+            for features in outputs:
+                features.unlink()
+            raise
+        for features in outputs:
+            features.unlink()
+    jets = Shards(folder / "jets")
+
+    fitted: card.Fitted
+    if training.tagger == "bdt":
+        from lundframe.training import boosting
+
+        fitted = boosting.FittedTrees(training, jets, job.threads)
+    else:
+        from lundframe.training import fitting
+
+        fitted = fitting.FittedNetwork(training, jets, folder / "checkpoint", job.threads)
+
+    labels = json.loads((folder / "jets" / "labels.json").read_text()) | {
+        "pt_min": math.floor(max(each.pt_min for each in jets.census) / _PT_MARGIN),
+        "pt_max": math.ceil(max(each.pt_max for each in jets.census) * _PT_MARGIN),
+    }
+    model = fitted.exported()
+    for key, value in labels.items():
+        model.metadata_props.add(key=f"lundframe.{key}", value=str(value))
+    (trial := folder / "trial.onnx").write_bytes(model.SerializeToString())
+    firsts = [inputs.resolve(files)[0] for files in _samples(training).values()]
+    scored = jobs.run_model(job, trial, firsts, folder / "trial.root")
+    model.doc_string = card.figures(training, jets, fitted) + card.agreement(fitted, scored)
+    with output.completed(path) as partial:
+        partial.write_bytes(model.SerializeToString())
+    return str(model.doc_string)
+
+
+def _labels(features: Path) -> dict[str, Any]:
+    """What an OnnxTagger needs to make the features of this output again."""
+    with reading.opened(features) as (file, records):
+        [chain] = file["lundframe_features_chain"]["text"].array().tolist()
+    return {"format_version": MODEL_FORMAT_VERSION, "chain": chain, **records[0]["chain"][-1]["properties"]}

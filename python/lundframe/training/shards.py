@@ -1,0 +1,145 @@
+"""Training jets on disk, shuffled into files that are small enough to hold one at a time."""
+
+from __future__ import annotations
+
+import json
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import awkward as ak
+import numpy as np
+from numpy.typing import NDArray
+
+from lundframe import formats, reading
+from lundframe.errors import InputError
+
+Array = NDArray[Any]
+
+#: The share of the events in each part.
+PARTS = {"training": 0.8, "validation": 0.1, "test": 0.1}
+CLASSES = ("background", "signal")
+
+_SHARD_BYTES = 1 << 26
+_TABLES = ("Features_first", "Features_second")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Some jets. Each table is a matrix, of which each jet has `rows` rows."""
+
+    #: 1 for signal.
+    label: Array
+    weight: Array
+    tables: Sequence[Array]
+    rows: Sequence[Array]
+
+    def __len__(self) -> int:
+        return len(self.label)
+
+    def take(self, jets: Array) -> Batch:
+        tables = []
+        for table, rows in zip(self.tables, self.rows, strict=True):
+            sizes = rows[jets]
+            tables.append(table[np.repeat(np.cumsum(rows)[jets] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())])
+        return Batch(self.label[jets], self.weight[jets], tables, [rows[jets] for rows in self.rows])
+
+    def arrays(self) -> list[Array]:
+        return [self.label, self.weight, *self.tables, *self.rows]
+
+
+@dataclass
+class Census:
+    """Of one class."""
+
+    jets: int = 0
+    weight: float = 0
+    pt_min: float = math.inf
+    pt_max: float = 0
+
+
+class Shards:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        index = json.loads((folder / "index.json").read_text())
+        self._tables: int = index["tables"]
+        self.census = [Census(**values) for values in index["census"]]
+        #: The jets in each part.
+        self.sizes: dict[str, int] = index["sizes"]
+
+    def read(self, part: str, random: np.random.Generator | None = None) -> Iterator[Batch]:
+        """A shard at a time. The weights are scaled so that both classes weigh the same, and a jet 1 on average."""
+        scales = np.array([sum(self.sizes.values()) / 2 / each.weight for each in self.census])
+        paths = sorted(self._folder.glob(f"{part}*"))
+        for position in random.permutation(len(paths)) if random else range(len(paths)):
+            saved = []
+            with open(paths[position], "rb") as file:
+                while file.peek(1):
+                    saved.append(np.load(file))
+            step = 2 + 2 * self._tables
+            label, weight, *rest = (np.concatenate(saved[i::step]) for i in range(step))
+            yield Batch(label, (weight * scales[label]).astype(np.float32), rest[: self._tables], rest[self._tables :])
+
+    def batches(self, part: str, size: int, random: np.random.Generator | None = None) -> Iterator[Batch]:
+        for shard in self.read(part, random):
+            order = random.permutation(len(shard)) if random else np.arange(len(shard))
+            yield from map(shard.take, np.array_split(order, max(round(len(shard) / size), 1)))
+
+
+def write(folder: Path, outputs: Sequence[Path], seed: int) -> None:
+    """Deals out the jets in the outputs of TaggerFeatures for each of CLASSES. The jets of an event share a part."""
+    folder.mkdir()
+    random = np.random.default_rng(seed)
+    total = sum(map(_uncompressed_bytes, outputs))
+    shards = np.array([math.ceil(share * total / _SHARD_BYTES) for share in PARTS.values()])
+    names = [f"{part}{number}" for part, count in zip(PARTS, shards, strict=True) for number in range(count)]
+    census, sizes, tables = [Census(), Census()], np.zeros((len(CLASSES), len(PARTS)), int), 0
+
+    for label, output in enumerate(outputs):
+        for jets, pt, events in read_features(output, label, "Features_pt"):
+            part = random.choice(len(PARTS), events.max() + 1, p=list(PARTS.values()))[events]
+            shard = (np.cumsum(shards) - shards)[part] + random.integers(shards[part])
+            for number in np.unique(shard):
+                with open(folder / names[number], "ab") as file:
+                    for array in jets.take(np.flatnonzero(shard == number)).arrays():
+                        np.save(file, array)
+            sizes[label] += np.bincount(part, minlength=len(PARTS))
+            seen, tables = census[label], len(jets.tables)
+            seen.jets, seen.weight = seen.jets + len(jets), seen.weight + float(jets.weight.sum())
+            seen.pt_min, seen.pt_max = min(seen.pt_min, float(pt.min())), max(seen.pt_max, float(pt.max()))
+        if sizes[label].min() == 0:
+            raise InputError(f"the {CLASSES[label]} has {census[label].jets} jets, too few to hold some back")
+        if not census[label].weight > 0:
+            raise InputError(f"the {CLASSES[label]}'s weights add up to {census[label].weight:g}, but must be above 0")
+
+    totals = dict(zip(PARTS, sizes.sum(axis=0).tolist(), strict=True))
+    index = {"tables": tables, "census": [asdict(each) for each in census], "sizes": totals}
+    (folder / "index.json").write_text(json.dumps(index))
+
+
+def _uncompressed_bytes(output: Path) -> int:
+    with reading.opened_root(output) as file:
+        return 1 + sum(int(branch.uncompressed_bytes) for branch in file[formats.TREE].branches)
+
+
+def read_features(output: Path, label: int, branch: str) -> Iterator[tuple[Batch, Array, Array]]:
+    """The jets that are not empty, with each one's value of a further branch and the number of its event."""
+    with reading.opened_root(output) as file:
+        tree = file[formats.TREE]
+        names = [name for name in _TABLES if name in tree]
+        step = max(_SHARD_BYTES * tree.num_entries // _uncompressed_bytes(output), 1)
+        for entries in tree.iterate(filter_name=["Features_*", "Input_weight", branch], step_size=int(step)):
+            rows = [_flat(entries[f"{name}Rows"]) for name in names]
+            if not (good := rows[0] > 0).any():
+                continue
+            events = np.repeat(np.arange(len(entries)), ak.to_numpy(ak.num(entries.Features_pt)))[good]
+            tables = [_flat(entries[name]).reshape(sizes.sum(), -1) for name, sizes in zip(names, rows, strict=True)]
+            weight = ak.to_numpy(entries.Input_weight)[events]
+            jets = Batch(np.full(len(events), label, np.int8), weight, tables, [sizes[good] for sizes in rows])
+            yield jets, _flat(entries[branch])[good], events
+
+
+def _flat(lists: ak.Array) -> Array:
+    return np.asarray(ak.flatten(lists))
