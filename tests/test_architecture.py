@@ -9,9 +9,9 @@ import pytest
 PYTHON_LAYERS = [
     {"cores", "errors", "formats", "installation", "progress", "summary"},
     {"cargo", "headers", "inputs", "interpreter", "layouts", "properties", "statistics", "workers"},
-    {"archive", "distributed_frame"},
+    {"distributed_frame"},
     {"component", "output", "survey", "reading", "theory"},
-    {"algorithm", "expressions", "simulation", "measurement", "presets"},
+    {"algorithm", "archive", "expressions", "simulation", "measurement", "presets"},
     {"declarations", "jets", "plan", "plots"},
     {"probe"},
     {"preparation", "inspection"},

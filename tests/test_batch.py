@@ -139,15 +139,28 @@ def test_the_outputs_of_separate_jobs(jets, lund, fails, command):
 
 
 def test_the_first_file_with_jets_decides_the_reading(jets, lund):
-    files.WRITERS["atlas_padded"]("padded.root", jets)
+    """Only jets can show which of this layout's readings is right."""
     files.write_tree("empty.root", {"nothing": np.zeros(0)})
-    request = lundframe.Job(chain=[lund]).request(["empty.root", *["padded.root"] * 3, "never opened.root"])
-    assert preparation.apart(lambda: preparation.decide(request)).reference.path == "padded.root"
+    for name, entries in {"none.root": jets[:3, :0], "some.root": jets[:20]}.items():
+        files.cms(name, entries, "PFCands", "JetPFCands")
+    paths = ["empty.root", *["none.root"] * 4, *["some.root"] * 16, "never opened.root"]
+    job = lundframe.Job(chain=[lund])
+    assert preparation.apart(lambda: preparation.decide(job.request(paths[:2]))).readings == {"LundJet": None}
+    assert preparation.apart(lambda: preparation.decide(job.request(paths))).readings == {"LundJet": 0}
 
 
 def test_the_total_is_reviewed_where_no_job_has_enough_jets(jets, command, fails):
     files.sample("few.root", jets[:8])
-    command("submit", "lund", "--input", "few.root", "--set", "LundJet.unit=MeV", "--batch=slurm", "--no-submit")
+    command(
+        "submit",
+        "lund",
+        "--input",
+        "few.root",
+        "--set",
+        "LundJet.jet_pt=Jet_nConstituents",
+        "--batch=slurm",
+        "--no-submit",
+    )
     subprocess.run(["./run.sh", "--part", "0"], cwd="jobs", check=True)
     assert "fail the closure" in fails("merge")
     assert not Path("lund.root").exists()

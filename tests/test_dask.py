@@ -12,7 +12,6 @@ from lundframe import cluster
 from lundframe.cluster import driver
 from support import files
 from support.analysis import assert_same_output
-from support.slurm import wait_until
 
 
 @pytest.fixture(scope="module")
@@ -43,10 +42,10 @@ def test_a_running_cluster(analysis, command, client, tmp_path):
     command("run", *analysis.arguments, *places, folder=analysis.folder)
     assert_same_output("out.root", analysis.expected)
 
-    def is_clean(dask_worker):
-        return "ROOT" not in sys.modules and not psutil.Process().children() and not dask_worker.data
+    def leftovers(dask_worker):
+        return [*{"ROOT", "lundframe"} & set(sys.modules), *psutil.Process().children(), *dask_worker.data]
 
-    wait_until(lambda: all(client.run(is_clean).values()), 10)
+    assert list(client.run(leftovers).values()) == [[], []]
 
 
 def test_a_worker_that_is_killed_within_a_piece(client, jets, lund, monkeypatch):

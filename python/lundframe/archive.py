@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lundframe import cargo, installation, interpreter
+from lundframe import cargo, installation, interpreter, output
 
 _PACKAGE = Path(__file__).parent
 _PAYLOAD, _BUILD = "job/job.pickle", "lib/root.json"
@@ -43,7 +43,7 @@ def pack(payload: object, extras: Mapping[str, bytes] | None = None, *, compress
 
 def payload() -> Any:
     """In a process that runs from an archive: what was packed."""
-    drop_unfit_libraries()
+    choose_libraries()
 
     class Unpickler(pickle.Unpickler):
         def persistent_load(self, names: tuple[str, str]) -> cargo.File:
@@ -74,8 +74,9 @@ def _root_build() -> list[str]:
 
 
 @cache
-def drop_unfit_libraries() -> None:
-    """Before any algorithm is imported. ROOT is loaded first, since it brings the C++ library."""
+def choose_libraries() -> None:
+    """Removes those that do not fit this node. ROOT is loaded first, since it brings the C++ library."""
+    output.without_relative_library_path()
     folder = installation.PREFIX / "lib"
     os.environ["LUNDFRAME_LIBRARIES"] = str(folder)
     if _root_build() != json.loads((installation.PREFIX / _BUILD).read_text()):

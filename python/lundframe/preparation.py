@@ -130,12 +130,14 @@ def resumed(request: Request, files: Sequence[Input], decisions: Decisions) -> P
 
 def decide(request: Request) -> Decisions:
     """Opens only as many inputs as it takes to find a jet."""
-    count = 1
-    while True:
-        decisions = prepare(replace(request, paths=request.paths[:count])).decisions
-        if count >= len(request.paths) or (decisions.reference.entries and None not in decisions.readings.values()):
-            return decisions
-        count *= 4
+    files: list[Input] = []
+    while len(files) < len(request.paths):
+        files += survey(request.paths[len(files) : 4 * len(files) + 1], request.tree)
+        if any(file.entries for file in files):
+            decisions = prepare(request, files).decisions
+            if None not in decisions.readings.values():
+                return decisions
+    return prepare(request, files).decisions
 
 
 def _readers(request: Request) -> list[Jets]:

@@ -10,7 +10,7 @@ from pathlib import Path
 from lundframe.batch.files import ARCHIVE
 from lundframe.errors import ConfigurationError
 
-# All that finds ROOT, FastJet and the compiler's headers. No other variable is written down, since any may be a secret.
+# All that finds ROOT and the other libraries. No other variable is written down, since any may be a secret.
 _SEARCH_PATHS = (
     "PATH",
     "LD_LIBRARY_PATH",
@@ -19,6 +19,7 @@ _SEARCH_PATHS = (
     "PYTHONNOUSERSITE",
     "ROOTSYS",
     "ROOT_INCLUDE_PATH",
+    "CMAKE_PREFIX_PATH",
     "CONDA_PREFIX",
     "CONDA_BUILD_SYSROOT",
 )

@@ -72,7 +72,7 @@ class _Servers:
 
         questions = [pickle.dumps((method, arguments), archive.PICKLE_PROTOCOL) for arguments in tasks]
         keys = [(f"{method}-{self.plugin}", position) for position in range(len(tasks))]
-        futures = self.client.map(relay.ask, questions, key=keys, plugin=self.plugin, retries=_RETRIES)
+        futures = self.client.map(relay.asking(self.plugin), questions, key=keys, retries=_RETRIES)
         try:
             for future in as_completed(futures, loop=self.client.loop):
                 try:

@@ -8,6 +8,7 @@ import pickle
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from typing import Any
 
 from distributed import WorkerPlugin, get_worker
@@ -59,7 +60,6 @@ class Servers(WorkerPlugin):  # type: ignore[misc]
         return server
 
 
-def ask(question: bytes, plugin: str) -> tuple[bytes, bytes]:
-    servers: Any = get_worker().plugins[plugin]
-    answer: tuple[bytes, bytes] = servers.ask(question)
-    return answer
+def asking(plugin: str) -> Callable[[bytes], Any]:
+    """The task. Dask would send a function of the module by its name."""
+    return lambda question: get_worker().plugins[plugin].ask(question)

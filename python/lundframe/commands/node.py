@@ -98,7 +98,7 @@ def _review(arguments: argparse.Namespace) -> str:
 def _serve(_: argparse.Namespace) -> str:
     from lundframe import archive
 
-    archive.drop_unfit_libraries()
+    archive.choose_libraries()
 
     from lundframe.cluster import server
 

@@ -1,0 +1,83 @@
+"""Dask's scaling, planning for many files, and what a billion jets cost."""
+
+from __future__ import annotations
+
+import json
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import awkward as ak
+
+from benchmarks.common import LUNDFRAME, Cost, dijets, judged, measure, print_table, repeated
+from benchmarks.jobs import _loop_seconds
+from support import files
+
+_LARGE_FILES, _MANY_FILES = 12, 10_000
+
+
+def copies(source: Path, count: int) -> str:
+    """Returns their glob."""
+    for number in range(count):
+        shutil.copy(source, source.with_name(f"{source.stem}_{number:05}.root"))
+    return str(source.with_name(f"{source.stem}_*.root"))
+
+
+def scaling(pattern: str, jets: int, folder: Path) -> None:
+    def cost(*way: str) -> Cost:
+        return measure(*LUNDFRAME, "run", "options/tag_w.py", "--input", pattern, "--output", folder / "out.root", *way)
+
+    ways = [("--threads=1",), ("--threads=2",), ("--executor=dask", "--workers=1"), ("--executor=dask", "--workers=2")]
+    costs = {" ".join(way): cost(*way) for way in ways}
+    print_table(
+        [f"{jets:,} jets", "Command, s", "Loop, s"],
+        ([way, f"{cost.seconds:.1f}", f"{_loop_seconds(cost):.1f}"] for way, cost in costs.items()),
+    )
+    *_, one, two = costs.values()
+    print(f"Two Dask workers over one: {judged(one.seconds / two.seconds, 1.7)} for the command,", end=" ")
+    print(f"{judged(_loop_seconds(one) / _loop_seconds(two), 1.7)} in the loop\n")
+
+
+def planning(pattern: str, folder: Path) -> None:
+    job = ["options/tag_w.py", "--input", pattern]
+    submit = ["submit", *job, "--batch=htcondor", "--no-submit", "--files-per-job=1", f"--folder={folder / 'jobs'}"]
+    commands = {"submit --no-submit": submit, "run --dry-run": ["run", *job, "--dry-run"]}
+    print_table(
+        [f"{_MANY_FILES:,} files", "s"],
+        ([name, f"{measure(*LUNDFRAME, *words).seconds:.1f}"] for name, words in commands.items()),
+    )
+
+
+def billion(options: str, small: Path, large: Path, folder: Path) -> list[str]:
+    """From the reports of a bundle's runs on two inputs."""
+    bundle, reports = folder / options, []
+    measure(*LUNDFRAME, "bundle", f"options/{options}.py", "--folder", bundle)
+    for path in (small, large):
+        subprocess.run(["./run.sh", "--input", path], cwd=bundle, check=True, capture_output=True)
+        reports.append(json.loads((bundle / "report.json").read_text()))
+    few, many = reports
+    billions = (many["counts"]["LundJet.jets"] - few["counts"]["LundJet.jets"]) / 1e9
+    return [
+        f"options/{options}.py",
+        f"{few['cpu_seconds']:.1f}",
+        f"{(many['cpu_seconds'] - few['cpu_seconds']) / billions / 3600:.1f}",
+        f"{(many['output']['bytes'] - few['output']['bytes']) / billions / 1e9:.0f}",
+    ]
+
+
+def main(samples: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=samples) as name:
+        folder = Path(name)
+        jets = files.simulated(dijets(samples))
+        jets = jets[ak.num(jets) > 0]
+        files.sample(tiny := folder / "tiny.root", jets[:10])
+        files.sample(folder / "one.root", jets)
+        large = repeated(folder / "one.root", 50)
+
+        scaling(copies(large, _LARGE_FILES), _LARGE_FILES * 50 * int(ak.sum(ak.num(jets))), folder)
+        planning(copies(tiny, _MANY_FILES), folder)
+        print_table(
+            ["Job", "To start, core-seconds", "A billion jets, core-hours", "Their output, GB"],
+            (billion(options, tiny, large, folder) for options in ("lund", "tag_w", "density")),
+        )
