@@ -216,7 +216,8 @@ def test_slurm_arrays_stay_below_the_default_limit(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "variables", [{"SLURM_CPUS_ON_NODE": "1"}, {"_CONDOR_SCRATCH_DIR": ".", "OMP_NUM_THREADS": "1"}]
+    "variables",
+    [{"SLURM_CPUS_ON_NODE": "1"}, {"ATHENA_CORE_NUMBER": "1"}, {"_CONDOR_SCRATCH_DIR": ".", "OMP_NUM_THREADS": "1"}],
 )
 def test_the_cores_that_a_batch_system_states(monkeypatch, variables):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: set(range(64)))

@@ -12,6 +12,7 @@ from xml.etree import ElementTree
 import pytest
 
 import lundframe
+from lundframe import cores
 from support import files
 from support.analysis import ODD, assert_same_output
 
@@ -69,11 +70,11 @@ def test_as_panda_runs_it(node, analysis):
 
     staged = [shutil.copy(file, f"DAOD._{number}.pool.root.1") for number, file in enumerate(analysis.inputs)]
     Path(values["--writeInputToTxt"].removeprefix("IN:")).write_text(",".join(staged))
-    node("bash", "-c", f"{values['--exec']} --threads 64", ATHENA_CORE_NUMBER="1")
+    node("bash", "-c", f"{values['--exec']} --threads 64", _CONDOR_SCRATCH_DIR=".", OMP_NUM_THREADS="2")
     output, report = (Path(name) for name in values["--outputs"].split(","))
     assert_same_output(output, analysis.expected)
     stated = json.loads(report.read_text())
-    assert (stated["format_version"], stated["exit_status"], stated["threads"]) == (1, 0, 1)
+    assert (stated["format_version"], stated["exit_status"], stated["threads"]) == (1, 0, min(cores.given(), 2))
     assert stated["counts"] == lundframe.read_metadata(output).counts
     assert stated["output"]["adler32"] == f"{zlib.adler32(output.read_bytes()):08x}"
     assert lundframe.read_metadata(output).jobs[0]["versions"]["framework"] == "library"

@@ -26,7 +26,7 @@ def configured(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--dry-run", action="store_true", help="check everything and show the job, but write nothing")
     for flag, action in {"--serve": _serve, "--review": _review}.items():
         parser.add_argument(flag, dest="command", action="store_const", const=action, help=argparse.SUPPRESS)
-    parser.set_defaults(command=_run)
+    parser.set_defaults(command=_run, cores=cores.given())
     cores.keep_libraries_to_one()
     return parser
 
@@ -67,7 +67,7 @@ def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
     job, part = bundle.job, None
     options.apply_settings(job, arguments.set)
     job.inputs, job.output = arguments.inputs, arguments.output
-    job.threads = min(job.threads if arguments.threads is None else arguments.threads, cores.given())
+    job.threads = min(job.threads if arguments.threads is None else arguments.threads, arguments.cores)
     if (number := arguments.part) is not None:
         if not 0 <= number < len(bundle.shares):
             raise ConfigurationError(f"--part is {number}, but this archive has {len(bundle.shares)} jobs")
