@@ -1,5 +1,7 @@
 #include "treeFeatures.h"
 
+#include <tuple>
+
 namespace lundframe {
 namespace {
 
@@ -32,6 +34,20 @@ Buffer<Content> contentsOf(Span<const Subjet> tree, Span<const Particle> particl
         {subjet * charged, subjet.pt * charged, subjet.pt * photon, subjet.pt, 1, charged, particle.charge});
   }
   return contents;
+}
+
+/// The columns of a prong.
+using Summary = std::array<float, 7>;
+
+Summary summaryOf(const Subjet& subjet, const Content& content) {
+  const auto share = [&](double pt) { return static_cast<float>(pt / content.pt); };
+  return {boundedLog(subjet.mass(), lowestMass),
+          boundedLog(content.particles),
+          boundedLog(content.charged + 1),
+          static_cast<float>(std::abs(content.charge)),
+          share(content.charged_pt),
+          share(content.photon_pt),
+          share(content.pt - content.charged_pt - content.photon_pt)};
 }
 
 /// The way from one subjet to another in rapidity and azimuth.
@@ -76,16 +92,20 @@ void appendTree(Span<const Subjet> tree, Span<const Particle> particles, Span<co
   const float leadingMass = boundedLog(leading.mass(), lowestMass), leadingAngle = boundedLog(dipole.length),
               leadingZ = boundedLog(leadingB.pt / (leadingA.pt + leadingB.pt));
 
-  const auto add = [&](auto... values) { nodes.insert(nodes.end(), {static_cast<float>(values)...}); };
-  const auto addProng = [&](const Subjet& prong, const Content& content) {
-    add(boundedLog(prong.mass(), lowestMass), boundedLog(content.particles), boundedLog(content.charged + 1),
-        std::abs(content.charge), content.charged_pt / content.pt, content.photon_pt / content.pt,
-        (content.pt - content.charged_pt - content.photon_pt) / content.pt);
-  };
+  Buffer<Summary> summaries;
+  summaries.reserve(tree.size());
+  for (int subjet = 0; subjet < tree.size(); ++subjet) summaries.push_back(summaryOf(tree[subjet], contents[subjet]));
+
+  const std::size_t firstNode = nodes.size();
+  nodes.resize(firstNode + (particles.size() - 1) * nodeColumns);
+  links.reserve(links.size() + (particles.size() - 1) * linkColumns);
+  float* next = nodes.data() + firstNode;
+  const auto add = [&](auto... values) { ((*next++ = static_cast<float>(values)), ...); };
 
   const std::size_t firstLink = links.size();
   int rows = 0;
   Buffer<Branch> planes{{tree.size() - 1, -1, Place::outside}};
+  planes.reserve(particles.size());
   for (std::size_t plane = 0; plane < planes.size(); ++plane) {
     auto [first, parent, place] = planes[plane];
     int side = softerLink; // of the parent
@@ -96,28 +116,29 @@ void appendTree(Span<const Subjet> tree, Span<const Particle> particles, Span<co
       if (&node == &leading) place = Place::leading;
 
       const Content& content = contents[subjet];
+      const float logMass = summaries[subjet][0], logParticles = summaries[subjet][1];
       const double turn = offset.length * dipole.length;
       add(boundedLog(b.pt / (a.pt + b.pt)), boundedLog(offset.length), boundedLog(b.pt * offset.length),
           boundedLog(node.pt / tree[tree.size() - 1].pt), (offset.phi * dipole.phi + offset.y * dipole.y) / turn,
           (offset.y * dipole.phi - offset.phi * dipole.y) / turn, std::abs(offset.y) / offset.length);
-      add(boundedLog(node.mass(), lowestMass),
+      add(logMass,
           boundedLog(content.charged > 0 ? content.tracks.mass() * content.pt / content.charged_pt : 0, lowestMass),
           boundedLog(trackAxisMass(a, contents[node.harder], b, contents[node.softer]), lowestMass), leadingMass);
       add(leadingAngle, leadingZ, boundedLog(Offset(leadingA, b).length / dipole.length, 1e-2),
           boundedLog(Offset(leadingB, b).length / dipole.length, 1e-2), plane == 0, place == Place::leading,
           place == Place::in_harder, place == Place::in_softer);
-      add(std::abs(content.charge), boundedLog(content.particles));
-      addProng(a, contents[node.harder]);
-      addProng(b, contents[node.softer]);
+      add(std::abs(content.charge), logParticles);
+      for (const int prong : {node.harder, node.softer}) std::apply(add, summaries[prong]);
 
       const auto row = static_cast<float>(rows);
-      links.insert(links.end(), {row, parent < 0 ? row : static_cast<float>(parent), row, row});
+      for (const float link : {row, parent < 0 ? row : static_cast<float>(parent), row, row}) links.push_back(link);
       if (parent >= 0) links[firstLink + linkColumns * parent + side] = row;
       planes.push_back({node.softer, rows, place == Place::leading ? Place::in_softer : place});
       if (place == Place::leading) place = Place::in_harder;
       parent = rows++, side = harderLink;
     }
   }
+  nodes.resize(firstNode + rows * nodeColumns);
 }
 
 } // namespace lundframe

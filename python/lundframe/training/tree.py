@@ -12,7 +12,7 @@ from lundframe.training.networks import Network, Rows
 from lundframe.training.shards import Batch
 
 _COLUMNS, _LINKS = 35, 4
-_STATE, _HIDDEN, _HEAD, _BLOCKS = 48, 64, 128, 3
+_STATE, _HIDDEN, _HEAD, _BLOCKS = 24, 48, 128, 3
 #: A mass peak is narrow beside the range of ln m, so these columns also come as waves of two lengths.
 _MASSES, _FREQUENCIES = range(7, 11), (2.0, 6.0)
 #: Brings sums over the nodes of a jet near 1.
@@ -22,8 +22,8 @@ _SUM_SCALE = 1 / 16
 class Tree(Network):
     inputs: ClassVar = {"nodes": None, "links": None}
     batch_size = 256
-    mean: Tensor
-    scale: Tensor
+    scales: Tensor
+    shifts: Tensor
     frequencies: Tensor
     phases: Tensor
 
@@ -33,8 +33,8 @@ class Tree(Network):
         columns, frequencies, phases = map(torch.tensor, zip(*waves, strict=True))
         self.register_buffer("frequencies", nn.functional.one_hot(columns, _COLUMNS).T * frequencies)
         self.register_buffer("phases", phases)
-        self.register_buffer("mean", torch.zeros(_COLUMNS))
-        self.register_buffer("scale", torch.ones(_COLUMNS))
+        self.register_buffer("scales", torch.eye(_COLUMNS))
+        self.register_buffer("shifts", torch.zeros(_COLUMNS))
 
         self.embedding = nn.Linear(_COLUMNS + len(waves), _HIDDEN)
         self.updates = nn.ModuleList(nn.Linear(_HIDDEN, _STATE) for _ in range(_BLOCKS))
@@ -49,8 +49,9 @@ class Tree(Network):
 
     def prepare(self, jets: Batch) -> None:
         nodes = torch.from_numpy(jets.tables[0])
-        self.mean.copy_(nodes.mean(0))
-        self.scale.copy_(1 / nodes.std(0).clamp(min=0.1))
+        spread = nodes.std(0).clamp(min=0.1)
+        self.scales.copy_(torch.diag(1 / spread))
+        self.shifts.copy_(-nodes.mean(0) / spread)
 
     def optimizers(self) -> list[torch.optim.Optimizer]:
         matrices = [each for each in self.parameters() if each.ndim == 2 and len(each) > 1]
@@ -65,7 +66,8 @@ class Tree(Network):
 
     def forward(self, nodes: Tensor, links: Tensor, rows: Rows = None) -> Tensor:
         if rows is None:
-            sums = [hidden.sum(0, keepdim=True) for hidden in self._layers(nodes, links.long())]
+            ones = torch.ones(1, nodes.shape[0])  # ONNX Runtime multiplies by these far faster than it sums columns
+            sums = [ones @ hidden for hidden in self._layers(nodes, links.long())]
         else:
             # PyTorch compiles a bfloat16 kernel for each shape, so a filler jet rounds the number of nodes up.
             filler = -len(nodes) % 1024
@@ -81,7 +83,8 @@ class Tree(Network):
         """What each node knows at first, and after each exchange with its parent and its prongs."""
         with torch.autocast("cpu", enabled=False):
             waves = torch.sin(torch.addmm(self.phases, nodes, self.frequencies))
-        layers = [torch.relu(self.embedding(torch.cat([(nodes - self.mean) * self.scale, waves], 1)))]
+            standard = torch.addmm(self.shifts, nodes, self.scales)
+        layers = [torch.relu(self.embedding(torch.cat([standard, waves], 1)))]
         neighbours, state = links.reshape(-1), None
         for update, message in zip(self.updates, self.messages, strict=True):
             state = update(layers[-1]) if state is None else state + update(layers[-1])
