@@ -26,7 +26,9 @@ CACHE = Path(
 # What the extras need in an environment of the user's own: programs, and small packages that pip can add.
 PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"], "rivet": ["rivet"]}
 PACKAGES = {"measurement": {name: name for name in ("uproot", "awkward", "matplotlib", "mplhep")} | {"yaml": "pyyaml"}}
+PACKAGES["dask"] = {"distributed": "distributed"}
 PACKAGES["development"] = {
+    **PACKAGES["dask"],
     **PACKAGES["measurement"],
     **{name: name for name in ("pytest", "hypothesis", "zstandard", "scipy", "pyunfold", "ruff", "mypy")},
     "xdist": "pytest-xdist",

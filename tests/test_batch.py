@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lundframe
-from lundframe import cores, preparation
+from lundframe import cores, output, preparation
 from lundframe.batch import splitting
 from lundframe.batch.systems import Slurm, as_ranges
 from support import files, slurm
@@ -136,6 +136,15 @@ def test_the_outputs_of_separate_jobs(jets, lund, fails, command):
     lund.kt_min = 2
     lundframe.Job(chain=[lund], inputs="b.root", output="other.root").run()
     assert "differ in Lund.kt_min: 0.0 and 2.0" in fails(*merge, "other.root")
+
+
+@pytest.mark.parametrize("kind", ["ttree", "rntuple"])
+def test_more_files_than_are_merged_at_once(jets, lund, run, monkeypatch, kind):
+    monkeypatch.setattr(output, "_FILES_MERGED_AT_ONCE", 2)
+    inputs = [f"{size}.root" for size in range(1, 6)]
+    for size, name in enumerate(inputs, 1):
+        files.sample(name, jets[:size])
+    assert run(lund, inputs=inputs, format=kind).Input.entry.tolist() == [n for size in range(6) for n in range(size)]
 
 
 def test_the_first_file_with_jets_decides_the_reading(jets, lund):

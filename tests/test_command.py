@@ -147,3 +147,9 @@ def test_plain_lines_in_a_log(monkeypatch, capsys):
     with progress.Progress(2000, "entries") as shown:
         shown.update(500)
     assert capsys.readouterr().err == "25%  500 of 2,000 entries, 0:00:00 left\n"
+
+
+def test_an_output_in_a_folder_with_a_dollar(command):
+    os.mkdir("$(a) $b")
+    command("run", "options/lund.py", "--output", "$(a) $b/out.root", "--threads", "2")
+    assert len(lundframe.read("$(a) $b/out.root")) == 915

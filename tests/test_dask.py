@@ -91,12 +91,12 @@ def test_mistakes(fails, arguments, message):
     assert message in fails("run", "lund", *arguments)
 
 
-def test_nobody_else_can_reach_the_cluster_that_it_starts(tmp_path):
+def test_nobody_else_can_reach_the_cluster_that_it_starts():
     def listening():
         return {link.laddr for link in psutil.Process().net_connections() if link.status == psutil.CONN_LISTEN}
 
     before = listening()
-    with cluster.connected(None, 2, str(tmp_path)) as own:
+    with cluster.connected(None, 2) as own:
         assert len(own.nthreads()) == 2
         assert listening() == before
 

@@ -81,7 +81,8 @@ def conduct(job: Prepared, pieces: Sequence[Piece], folder: str, engine: Engine)
     if not job.part:  # a submission's total is reviewed as it is merged
         job.plan.review(total)
     names = [file_name(position) for position in range(len(pieces))]
-    output.publish(folder, names, job.plan.records() | {formats.JOB_RECORD: provenance.record(job)}, job.output)
+    records = job.plan.records() | {formats.JOB_RECORD: provenance.record(job)}
+    output.publish(folder, names, records, job.output, keep=False)
     return summarize(job, total, seconds)
 
 

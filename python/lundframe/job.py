@@ -65,7 +65,7 @@ class Job:
             if self.executor == "local" and self.scheduler is None:
                 return apart(lambda: execute(prepare(request), folder, self.threads))
             size = self.workers or (self.threads if self.threads > 1 else cores.given())
-            with cluster.connected(self.scheduler, size, folder) as client:
+            with cluster.connected(self.scheduler, size) as client:
                 return cluster.execute(client, self.declarations, request, folder)
 
     def request(self, paths: Sequence[str] | None = None) -> Request:

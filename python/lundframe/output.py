@@ -12,6 +12,9 @@ from lundframe import interpreter, workers
 from lundframe.errors import ConfigurationError, OutputError
 from lundframe.inputs import is_url
 
+# ROOT opens each file that it merges, one with an RNTuple twice, and 1024 open files is the usual limit.
+_FILES_MERGED_AT_ONCE = 250
+
 
 def checked_path(
     name: str | os.PathLike[str], protected: Iterable[str] = (), suffixes: Sequence[str] = (".root",)
@@ -92,14 +95,17 @@ def write_failure(folder: str, name: str) -> OutputError | None:
     return None
 
 
-def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path: Path) -> None:
-    """Joins the files `pieces` of `folder` in order, adds the records, and moves the result to `path`."""
+def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path: Path, *, keep: bool = True) -> None:
+    """Joins the files `pieces` of `folder` in order, adds the records, and moves the result to `path`.
+
+    Unless `keep`, each piece is removed once it has been copied.
+    """
     whole = pieces[0] if len(pieces) == 1 else "whole"
 
     def finish() -> None:
         with working_in(folder), interpreter.translated_errors(otherwise=OutputError):
             if len(pieces) > 1:
-                interpreter.cpp().mergeFiles(interpreter.strings(pieces), whole)
+                _merge(pieces, whole, keep=keep)
             for name, text in records.items():
                 interpreter.cpp().writeRecord(whole, name, text)
 
@@ -107,3 +113,15 @@ def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path
     with open(os.path.join(folder, whole), "rb") as file:
         os.fsync(file.fileno())
     os.replace(file.name, path)
+
+
+def _merge(names: Sequence[str], target: str, *, keep: bool) -> None:
+    if len(names) > _FILES_MERGED_AT_ONCE:
+        starts = range(0, len(names), _FILES_MERGED_AT_ONCE)
+        for start in starts:
+            _merge(names[start : start + _FILES_MERGED_AT_ONCE], f"{names[start]}+", keep=keep)
+        _merge([f"{names[start]}+" for start in starts], target, keep=False)
+        return
+    interpreter.cpp().mergeFiles(interpreter.strings(names), target)
+    for name in () if keep else names:
+        os.remove(name)

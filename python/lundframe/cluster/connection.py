@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import logging
 import os
+import tempfile
 import warnings
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -14,13 +15,14 @@ from lundframe.errors import ConfigurationError, LundframeError
 
 
 @contextmanager
-def connected(scheduler: Any, workers: int, folder: str) -> Iterator[Any]:
+def connected(scheduler: Any, workers: int) -> Iterator[Any]:
     if not find_spec("distributed"):
         raise ConfigurationError('the executor "dask" needs the package distributed; install it with pip or conda')
     import distributed
 
     with ExitStack() as stack:
         if scheduler is None:
+            folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="lundframe-"))
             scheduler = stack.enter_context(_own_cluster(workers, folder))
         yield scheduler if isinstance(scheduler, distributed.Client) else stack.enter_context(_client(scheduler))
 

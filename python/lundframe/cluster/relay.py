@@ -5,10 +5,12 @@ from __future__ import annotations
 import asyncio
 import os
 import pickle
+import shutil
 import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from distributed import WorkerPlugin, get_worker
@@ -23,9 +25,8 @@ class Servers(WorkerPlugin):  # type: ignore[misc]
         self._started: list[subprocess.Popen[bytes]] = []
 
     def setup(self, worker: Any) -> None:
-        descriptor, self._path = tempfile.mkstemp(".pyz", "lundframe-", worker.local_directory)
-        with open(descriptor, "wb") as file:
-            file.write(self._archive)
+        self._folder = Path(tempfile.mkdtemp(prefix="lundframe-", dir=worker.local_directory))
+        (self._folder / "job.pyz").write_bytes(self._archive)
         self._idle += [self._start() for _ in range(worker.state.nthreads)]
 
     async def teardown(self, worker: Any) -> None:
@@ -33,7 +34,7 @@ class Servers(WorkerPlugin):  # type: ignore[misc]
             server.terminate()
         for server in self._started:
             await asyncio.to_thread(server.wait)
-        os.remove(self._path)
+        shutil.rmtree(self._folder, ignore_errors=True)
 
     def ask(self, question: bytes) -> tuple[bytes, bytes]:
         try:
@@ -54,8 +55,12 @@ class Servers(WorkerPlugin):  # type: ignore[misc]
         return answer
 
     def _start(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, self._path, "--serve"]
-        server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        server = subprocess.Popen(
+            [sys.executable, str(self._folder / "job.pyz"), "--serve"],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=os.environ | {"TMPDIR": str(self._folder)},
+        )
         self._started.append(server)
         return server
 

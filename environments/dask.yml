@@ -1,0 +1,3 @@
+# Added to environment.yml for `lundframe run --executor dask`.
+dependencies:
+  - distributed
