@@ -8,7 +8,7 @@ import pytest
 # A module may import only those in earlier rows.
 PYTHON_LAYERS = [
     {"cores", "errors", "formats", "installation", "progress", "summary"},
-    {"cargo", "headers", "inputs", "interpreter", "layouts", "properties", "statistics", "workers"},
+    {"cargo", "headers", "inputs", "resumption", "interpreter", "layouts", "properties", "statistics", "workers"},
     {"distributed_frame"},
     {"component", "output", "survey", "reading", "theory"},
     {"algorithm", "archive", "expressions", "simulation", "measurement", "presets"},

@@ -102,7 +102,7 @@ def _serve(task: Task[T], pipe: Connection) -> None:
     try:
         outcome: tuple[Exception | None, T | None] = None, task.run()
     except LundframeError as error:
-        outcome = error, None
+        outcome = type(error)(*error.args), None  # without its C++ cause, which Dask would have pickle take along
     except Exception:
         outcome = RuntimeError(traceback.format_exc()), None
     pipe.send(outcome)

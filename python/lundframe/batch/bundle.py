@@ -11,9 +11,9 @@ from pathlib import Path
 from lundframe import archive
 from lundframe.batch.files import ARCHIVE
 from lundframe.batch.splitting import Share
-from lundframe.errors import LundframeError
+from lundframe.errors import ConfigurationError, LundframeError
 from lundframe.job import Job
-from lundframe.preparation import Decisions
+from lundframe.preparation import Decisions, Part
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,11 @@ class Bundle:
     submission: str = ""
     shares: Sequence[Share] = ()
     decisions: Decisions | None = None
+
+    def part(self, number: int) -> Part:
+        if not (self.decisions and 0 <= number < len(self.shares)):
+            raise ConfigurationError(f"--part is {number}, but this archive has {len(self.shares)} jobs")
+        return Part(self.submission, number, len(self.shares), self.decisions, self.shares[number].stretch)
 
     def write(self, folder: Path, options: Path) -> None:
         """The job goes in as it is now, with all settings. The option file is there for people to read."""

@@ -48,8 +48,6 @@ def _run(arguments: argparse.Namespace) -> str:
         job, part = _job(arguments)
         if part:
             stated.update(submission=part.submission, part=part.number)
-        if not job.inputs:
-            raise ConfigurationError("name the files to read with --input")
         stated.update(inputs=job.inputs, threads=job.threads)
         summary = job.run(part)
         stated.update(report.of_success(summary))
@@ -57,26 +55,20 @@ def _run(arguments: argparse.Namespace) -> str:
 
 
 def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
-    from lundframe import archive
+    from lundframe import archive, inputs, options
+
+    number = arguments.part
+    if number is not None and (arguments.inputs or arguments.set):
+        raise ConfigurationError("the inputs and settings of a submission's jobs cannot be changed")
+    if number is None and not (arguments.inputs or arguments.dry_run):
+        raise ConfigurationError("name the files to read with --input")
+    paths = inputs.resolve(arguments.inputs or [])
 
     bundle = archive.payload()
-
-    from lundframe import inputs, options
-    from lundframe.preparation import Part
-
-    job, part = bundle.job, None
+    job, part = bundle.job, None if number is None else bundle.part(number)
     options.apply_settings(job, arguments.set)
-    job.inputs, job.output = arguments.inputs, arguments.output
+    job.inputs, job.output = bundle.shares[number].paths if part else paths, arguments.output
     job.threads = min(job.threads if arguments.threads is None else arguments.threads, arguments.cores)
-    if (number := arguments.part) is not None:
-        if not 0 <= number < len(bundle.shares):
-            raise ConfigurationError(f"--part is {number}, but this archive has {len(bundle.shares)} jobs")
-        if arguments.inputs or arguments.set:
-            raise ConfigurationError("the inputs and settings of a submission's jobs cannot be changed")
-        share = bundle.shares[number]
-        job.inputs = share.paths
-        part = Part(bundle.submission, number, len(bundle.shares), bundle.decisions, share.stretch)
-    job.inputs = inputs.resolve(job.inputs or [])
     return job, part
 
 
