@@ -6,14 +6,17 @@ add_subdirectory(.. lundframe)
 find_package(ROOT CONFIG REQUIRED)
 find_path(FASTJET_INCLUDE fastjet/contrib/LundGenerator.hh REQUIRED)
 
-add_executable(kernels kernels.cpp)
-target_include_directories(kernels SYSTEM PRIVATE ${FASTJET_INCLUDE})
-target_include_directories(kernels PRIVATE ../tests)
-target_compile_options(kernels PRIVATE -Wall -Wextra $<$<BOOL:${LUNDFRAME_WARNINGS_AS_ERRORS}>:-Werror>)
-target_link_libraries(kernels PRIVATE lundframe::lundframe)
 foreach(name fastjet fastjettools fastjetcontribfragile)
   find_library(${name}_LIBRARY ${name} REQUIRED)
-  target_link_libraries(kernels PRIVATE ${${name}_LIBRARY})
+  list(APPEND peers ${${name}_LIBRARY})
+endforeach()
+
+foreach(program kernels observables)
+  add_executable(${program} ${program}.cpp)
+  target_include_directories(${program} SYSTEM PRIVATE ${FASTJET_INCLUDE})
+  target_include_directories(${program} PRIVATE ../tests)
+  target_compile_options(${program} PRIVATE -Wall -Wextra $<$<BOOL:${LUNDFRAME_WARNINGS_AS_ERRORS}>:-Werror>)
+  target_link_libraries(${program} PRIVATE lundframe::lundframe ${peers})
 endforeach()
 
 # The algorithms are otherwise compiled only by the interpreter, which shows few warnings.

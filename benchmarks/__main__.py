@@ -7,8 +7,8 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("kernels", "jobs", "layouts")
-PHYSICS = ("physics", "unfolding", "rivet")
+SPEED = ("kernels", "jobs", "layouts", "observables")
+PHYSICS = ("physics", "unfolding", "rivet", "quark_gluon")
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the files and the oracle of tests/support
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)

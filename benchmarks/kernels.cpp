@@ -1,99 +1,13 @@
-// Times the kernels against FastJet, from (pt, η, φ, m) in float, one jet a call.
-// Prints a line for each comparison: name; particles a jet; lundframe's µs; the peer's µs; the peer.
+// Times the clustering kernels against FastJet.
 
-#include "support/reference.h"
+#include "timing.h"
 
 #include <lundframe/algorithms/likelihoodFile.h>
-#include <lundframe/core/Links.h>
 #include <lundframe/core/rescale.h>
-
-#include <ROOT/RDataFrame.hxx>
-
-#include <chrono>
-#include <cstdio>
-#include <random>
 
 namespace {
 
-using namespace lundframe;
-
-struct StoredJet {
-  std::vector<float> pt, eta, phi, mass;
-  std::vector<int> charge, id;
-
-  int size() const { return static_cast<int>(pt.size()); }
-  void append(const StoredJet& from, int i, double dEta = 0, double dPhi = 0) {
-    pt.push_back(from.pt[i]), mass.push_back(from.mass[i]), charge.push_back(from.charge[i]), id.push_back(from.id[i]);
-    eta.push_back(static_cast<float>(from.eta[i] + dEta)), phi.push_back(static_cast<float>(from.phi[i] + dPhi));
-  }
-};
-using Sample = std::vector<StoredJet>;
-
-Sample load(const char* path, const std::string& level) {
-  Sample jets;
-  const auto add = [&](const ROOT::RVecI& counts, const ROOT::RVecF& pt, const ROOT::RVecF& eta, const ROOT::RVecF& phi,
-                       const ROOT::RVecF& mass, const ROOT::RVec<short>& charge, const ROOT::RVecI& id) {
-    int first = 0;
-    for (const int count : counts) {
-      const auto part = [&](const auto& all, auto& own) {
-        own.assign(all.begin() + first, all.begin() + first + count);
-      };
-      StoredJet& jet = jets.emplace_back();
-      part(pt, jet.pt), part(eta, jet.eta), part(phi, jet.phi), part(mass, jet.mass), part(charge, jet.charge),
-          part(id, jet.id);
-      first += count;
-    }
-  };
-  const std::string p = level + "Particle_";
-  ROOT::RDataFrame("Events", path)
-      .Foreach(add,
-               {level + "Jet_nConstituents", p + "pt", p + "eta", p + "phi", p + "mass", p + "charge", p + "pdgId"});
-  return jets;
-}
-
-Sample withSizes(Sample jets, int low, int high) {
-  jets.erase(
-      std::remove_if(jets.begin(), jets.end(), [=](const auto& jet) { return jet.size() < low || jet.size() > high; }),
-      jets.end());
-  return jets;
-}
-
-/// Jets cut down to their hardest particles, or piled on one another with their axes scattered over a jet's area.
-Sample resized(const Sample& jets, int size) {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<double> scatter(-0.3, 0.3);
-  Sample result(std::min<std::size_t>(jets.size(), 100000 / size));
-  std::size_t next = 0;
-  for (StoredJet& jet : result) {
-    while (jet.size() < size) {
-      const StoredJet& from = jets[next++ % jets.size()];
-      const double dEta = scatter(random) - from.eta[0], dPhi = scatter(random) - from.phi[0];
-      for (int i = 0; i < from.size() && jet.size() < size; ++i) jet.append(from, i, dEta, dPhi);
-    }
-  }
-  return result;
-}
-
-Jets read(const StoredJet& jet, bool withKinds) {
-  static constexpr int photon = 22;
-  ParticleTable table;
-  table.pt = jet.pt, table.eta = jet.eta, table.phi = jet.phi, table.mass = jet.mass;
-  if (withKinds) table.charge = jet.charge, table.id = jet.id, table.photon_ids = {&photon, 1};
-  return collectJets({&table, 1}, Links::fromCounts({jet.size()}, jet.size()));
-}
-
-const reference::Particles& pseudoJets(const StoredJet& jet) {
-  static reference::Particles particles;
-  particles.clear();
-  for (int i = 0; i < jet.size(); ++i) {
-    const double pt = jet.pt[i], phi = jet.phi[i], mass = jet.mass[i], pz = pt * std::sinh(1. * jet.eta[i]);
-    particles.emplace_back(pt * std::cos(phi), pt * std::sin(phi), pz, std::sqrt(pt * pt + pz * pz + mass * mass));
-    particles.back().set_user_index(jet.charge[i] != 0 ? reference::charged
-                                    : jet.id[i] == 22  ? reference::photon
-                                                       : reference::neutralHadron);
-  }
-  return particles;
-}
+using namespace timing;
 
 /// The primary plane from the clustering history itself, with no copy of any PseudoJet. Returns the jet's pt.
 double walk(const reference::Particles& particles, fastjet::Strategy strategy, std::vector<Emission>& plane) {
@@ -120,32 +34,6 @@ template <class Emissions> double checksum(const Emissions& plane) {
   double sum = 0;
   for (const Emission& e : plane) sum += e.delta + e.kt + e.z + e.kappa() + e.psi + e.mass;
   return sum;
-}
-
-using Method = std::function<double(const StoredJet&)>;
-
-/// Microseconds a jet, and the sum of the results.
-std::pair<double, double> time(const Sample& jets, std::size_t count, const Method& method) {
-  double sum = 0;
-  const auto start = std::chrono::steady_clock::now();
-  for (std::size_t i = 0; i < count; ++i) sum += method(jets[i]);
-  return {std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count() / count, sum};
-}
-
-/// Picks the fastest peer on a part of the sample, and then times it and lundframe by turns.
-void compare(const char* name, const Sample& jets, const Method& ours, const std::map<std::string, Method>& peers) {
-  std::pair<double, std::string> fastest{HUGE_VAL, ""};
-  for (const auto& [peer, method] : peers)
-    fastest = std::min(fastest, {time(jets, (jets.size() + 4) / 5, method).first, peer});
-  double best = HUGE_VAL, peersBest = HUGE_VAL, particles = 0;
-  for (int turn = 0; turn < 7; ++turn) {
-    const auto [ourTime, ourSum] = time(jets, jets.size(), ours);
-    const auto [peerTime, peerSum] = time(jets, jets.size(), peers.at(fastest.second));
-    if (std::abs(ourSum / peerSum - 1) > 1e-6) throw std::runtime_error(std::string(name) + ": the results differ");
-    best = std::min(best, ourTime), peersBest = std::min(peersBest, peerTime);
-  }
-  for (const StoredJet& jet : jets) particles += jet.size();
-  std::printf("%s;%.0f;%.3f;%.3f;%s\n", name, particles / jets.size(), best, peersBest, fastest.second.c_str());
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import subprocess
+from collections.abc import Mapping
 from pathlib import Path
 
 from benchmarks.common import CHECKOUT, HERE, dijets, judged, measure, print_table
@@ -19,13 +20,23 @@ _CASES = {
 
 
 def main(samples: Path) -> None:
+    print_comparisons(built("kernels"), dijets(samples), _CASES)
+
+
+def built(program: str) -> Path:
     build = CHECKOUT / "build" / "benchmarks"
-    for step in (["--fresh", "-S", str(HERE), "-B", str(build)], ["--build", str(build), "--parallel", "2"]):
+    configure = ["--fresh", "-S", str(HERE), "-B", str(build)]
+    for step in (configure, ["--build", str(build), "--parallel", "2", "--target", program]):
         subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
+    return build / program
+
+
+def print_comparisons(program: Path, sample: Path, cases: Mapping[str, tuple[str, float]]) -> None:
+    """Runs a program that uses timing.h."""
     rows = []
-    for line in measure(build / "kernels", dijets(samples)).printed.splitlines():
+    for line in measure(program, sample).printed.splitlines():
         case, particles, ours, theirs, peer = line.split(";")
-        description, target = _CASES[case]
+        description, target = cases[case]
         rows.append(
             [
                 description,

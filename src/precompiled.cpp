@@ -9,5 +9,6 @@
 #include "lundframe/algorithms/LundResponse.h"
 #include "lundframe/algorithms/ScoreFilter.h"
 #include "lundframe/algorithms/SoftDrop.h"
+#include "lundframe/algorithms/TaggedWalk.h"
 #include "lundframe/algorithms/WeightVariation.h"
 #include "lundframe/algorithms/valueOutputs.h"

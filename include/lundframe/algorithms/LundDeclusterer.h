@@ -1,91 +1,32 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
-#include "lundframe/core/Declustering.h"
+#include "lundframe/algorithms/emissionOutputs.h"
 
 namespace lundframe {
 
 /// Reclusters each jet and lists its emissions: the primary Lund plane, and on request the other planes.
 class LundDeclusterer {
 public:
-  struct Config : DeclusteringRules {
-    bool prongs = false;
-  };
+  using Config = EmissionConfig;
   using Result = Declustering;
 
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets to decluster.");
     s.property("algorithm", &Config::algorithm, oneOf({"cambridge", "kt", "antikt"}),
                "The reclustering, with unbounded radius and E-scheme recombination.");
-    s.property("planes", &Config::planes, oneOf({"primary", "secondary", "all"}),
-               "How deep to go: secondary adds the plane of each primary emission, and all gives the full tree.")
-        .leavesTaggersAlone();
-    s.property("kt_min", &Config::kt_min, atLeast(0, "GeV"), "Softest emission kept.");
-    s.property("delta_min", &Config::delta_min, atLeast(0), "Narrowest emission kept.");
-    s.property("delta_max", &Config::delta_max, above(0), "Widest emission kept.");
-    s.property("prongs", &Config::prongs, "Whether to write both prongs' momenta and multiplicities.")
-        .leavesTaggersAlone();
-
-    s.output("jetIdx", &member<int, &Emission::jet>, "The row of its jet.");
-    s.output("delta", &member<float, &Emission::delta>, "The distance of the prongs in rapidity and azimuth.");
-    s.output("kt", &member<float, &Emission::kt>, "The softer prong's pt times delta, in GeV.");
-    s.output("z", &member<float, &Emission::z>, "The softer prong's share of the prongs' scalar pt.");
-    s.output("kappa", &member<float, &Emission::kappa>, "z times delta.");
-    s.output("psi", &member<float, &Emission::psi>, "atan2 of the softer prong's offsets in rapidity and azimuth.");
-    s.output("mass", &member<float, &Emission::mass>, "The mass of the pair in GeV; negative where its square is.");
-
-    const auto link = [&](const char* name, auto getter, const char* doc) {
-      s.output(name, getter, doc).onlyWith("planes other than primary", s.config().planes != Planes::primary);
-    };
-    link("depth", &member<int, &Emission::depth>, "0 on the primary plane, 1 on a secondary one, and so on.");
-    link("parentIdx", &member<int, &Emission::parent>, "The row of the emission above it in the tree, or -1.");
-    link("planeIdx", &member<int, &Emission::plane>,
-         "The row of the emission whose softer prong it belongs to, or -1.");
-
-    describeProng<&Subjet::harder>(s, "hard", "The harder prong's ");
-    describeProng<&Subjet::softer>(s, "soft", "The softer prong's ");
+    Config::describe(s);
   }
 
-  explicit LundDeclusterer(Config config) : config_(validated<LundDeclusterer>(config)) {
-    requireBelow("delta_min", config.delta_min, "delta_max", config.delta_max);
-  }
+  explicit LundDeclusterer(Config config) : config_(validated<LundDeclusterer>(config)) { config.requireRange(); }
 
-  void connect(Lineage& lineage) const { lineage.has_secondary_planes = config_.planes != Planes::primary; }
+  void connect(Lineage& lineage) const { config_.record(lineage); }
 
   Result operator()(const Jets& jets) const { return decluster(jets, config_); }
 
 private:
-  template <class T, auto field> static ROOT::RVec<T> member(const Declustering& jets) {
-    return tabulate<T>(jets.emissions, std::mem_fn(field));
-  }
-
-  template <int Subjet::* which, auto field> static ROOT::RVecF prong(const Declustering& jets) {
-    return tabulate<float>(jets.emissions,
-                           [&](const Emission& e) { return std::invoke(field, jets.subjets[jets.prong(e, which)]); });
-  }
-
-  template <int Subjet::* which> static ROOT::RVecI multiplicity(const Declustering& jets) {
-    const std::vector<int> counts = jets.multiplicities();
-    return tabulate<int>(jets.emissions, [&](const Emission& e) { return counts[jets.prong(e, which)]; });
-  }
-
-  template <int Subjet::* which, class Schema>
-  static void describeProng(Schema& s, const std::string& prefix, const std::string& whose) {
-    const auto add = [&](const char* name, auto getter, const char* doc) {
-      s.output(prefix + name, getter, whose + doc).onlyWith("prongs", s.config().prongs);
-    };
-    add("Pt", &prong<which, &Subjet::pt>, "pt, in GeV.");
-    add("Eta", &prong<which, &Subjet::eta>, "pseudorapidity.");
-    add("Phi", &prong<which, &Subjet::phi>, "azimuth.");
-    add("Mass", &prong<which, &Subjet::mass>, "mass, in GeV.");
-    add("Multiplicity", &multiplicity<which>, "number of particles.");
-  }
-
   Config config_;
 };
 
 LUNDFRAME_PRECOMPILED(CallNode<Declustering, Jets>);
-LUNDFRAME_PRECOMPILED(OutputNode<Declustering, ROOT::RVecF>);
-LUNDFRAME_PRECOMPILED(OutputNode<Declustering, ROOT::RVecI>);
 
 } // namespace lundframe

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "lundframe/algorithms/valueOutputs.h"
+#include "lundframe/core/analyticScores.h"
+
+namespace lundframe {
+
+/// Scores quark against gluon jets by their number of primary emissions (arXiv:2407.04897, Eqs. 6.17 and 6.33).
+class LundMultiplicityTagger {
+public:
+  using Config = LundMultiplicityModel;
+  using Result = JetValues;
+
+  template <class Schema> static void describe(Schema& s) {
+    s.input("lund", "The declustered jets. Their whole tree counts, whatever the cuts on emissions.");
+    s.property("kt_min", &Config::kt_min, above(0, "GeV"), "Softest emission counted.");
+    s.property("radius", &Config::radius, between(0.001, 100), "The jets' radius, and the widest emission counted.");
+    s.property("alpha_s", &Config::alpha_s, between(0.01, 1), "The coupling at the Z mass, which runs at one loop.");
+    s.output("score", floats(0), "ln(p_quark / p_gluon); -999 for an empty jet.");
+    s.output("multiplicity", ints(1), "The number of emissions.");
+  }
+
+  explicit LundMultiplicityTagger(Config config) : config_(validated<LundMultiplicityTagger>(config)) {
+    requireBelow("the coupling's pole", config.landauPole(), "kt_min", config.kt_min);
+  }
+
+  Result operator()(const Declustering& jets) const {
+    JetValues values;
+    for (const DeclusteredJet& jet : jets) {
+      const int emissions = config_.count(jets.tree(jet));
+      values.append({jet.subjets > 0 ? config_.score(emissions, jet.pt) : unscored, static_cast<double>(emissions)});
+    }
+    return values;
+  }
+
+private:
+  Config config_;
+};
+
+} // namespace lundframe

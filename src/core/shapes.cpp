@@ -1,0 +1,84 @@
+#include "lundframe/core/shapes.h"
+
+#include "kernels.h"
+
+namespace lundframe {
+namespace {
+
+Direction directionOf(const Kinematics& momentum) { return {momentum.rapidity, momentum.phi}; }
+
+Buffer<Subjet> treeOf(Span<const Particle> particles, JetAlgorithm algorithm, Recombination recombination) {
+  Buffer<Subjet> tree(2 * particles.size() - 1);
+  cluster(particles, algorithm, tree.data(), HUGE_VAL, recombination);
+  return tree;
+}
+
+Direction axisOf(Span<const Particle> particles, const Momentum& sum, AngularityRules::Axis axis) {
+  if (particles.size() == 1) return directionOf(particles[0]); // exactly, since a root magnifies rounding
+  if (axis == AngularityRules::Axis::e_scheme) return directionOf(kinematicsOf(sum));
+  return directionOf(treeOf(particles, JetAlgorithm::cambridge, Recombination::winner_take_all).back());
+}
+
+/// The limits are those of FastJet contrib's one-pass axes, so that the results are too.
+void minimize(const Cloud& cloud, Span<Direction> axes, double beta) {
+  constexpr int steps = 1000;
+  constexpr double resolution = 1e-4;
+  for (int step = 0; step < steps; ++step)
+    if (kernels::selected().improveAxes(cloud, axes, beta, resolution) <= resolution) return;
+}
+
+} // namespace
+
+Buffer<double> angularities(Span<const Particle> particles, const Momentum& sum, const AngularityRules& rules) {
+  Buffer<double> values(2 + rules.kappa.size() * rules.beta.size(), 0.0);
+  if (particles.empty()) return values;
+  const Cloud cloud(particles);
+  const Direction axis = axisOf(particles, sum, rules.axis);
+  const auto spread = [&](const Buffer<double>& weights, double beta) {
+    return kernels::selected().spread(cloud, weights.data(), {&axis, 1}, beta) / std::pow(rules.radius, beta);
+  };
+  double* next = values.data();
+  *next++ = particles.size();
+  *next++ = std::sqrt(spread(cloud.weights(2), 0));
+  for (const double kappa : rules.kappa) {
+    const Buffer<double> weights = cloud.weights(kappa);
+    for (const double beta : rules.beta) *next++ = spread(weights, beta);
+  }
+  return values;
+}
+
+Buffer<double> subjettiness(Span<const Particle> particles, const SubjettinessRules& rules) {
+  Buffer<double> taus(2 * rules.n_max - 1, 0.0);
+  if (particles.size() > 1) {
+    const bool sums = rules.axes == SubjettinessRules::Axes::kt;
+    const Buffer<Subjet> tree =
+        treeOf(particles, JetAlgorithm::kt, sums ? Recombination::e_scheme : Recombination::winner_take_all);
+    const Cloud cloud(particles);
+    const double unit = std::pow(rules.radius, rules.beta);
+
+    // The kt mergers are in the order of their distances, so taking back the last ones leaves the exclusive subjets.
+    int last = static_cast<int>(tree.size()) - 1;
+    Buffer<int> exclusive{last};
+    Buffer<Direction> directions(rules.n_max);
+    for (int n = 1; n <= rules.n_max && n < particles.size(); ++n, --last) {
+      for (int axis = 0; axis < n; ++axis) directions[axis] = directionOf(tree[exclusive[axis]]);
+      if (rules.one_pass) minimize(cloud, {directions.data(), n}, rules.beta);
+      taus[n - 1] = kernels::selected().spread(cloud, cloud.z(), {directions.data(), n}, rules.beta) / unit;
+      *std::find(exclusive.begin(), exclusive.end(), last) = tree[last].harder;
+      exclusive.push_back(tree[last].softer);
+    }
+  }
+  for (int n = 1; n < rules.n_max; ++n) taus[rules.n_max + n - 1] = taus[n - 1] > 0 ? taus[n] / taus[n - 1] : undefined;
+  return taus;
+}
+
+double jetCharge(Span<const Particle> particles, double jetPt, double kappa) {
+  if (jetPt == 0) return 0;
+  const Cloud cloud(particles);
+  const Buffer<double> weights = cloud.weights(kappa);
+  double sum = 0;
+  for (int i = 0; i < particles.size(); ++i) sum += particles[i].charge * weights[i];
+  return sum * std::pow(cloud.scalarPt() / jetPt, kappa);
+}
+
+} // namespace lundframe
