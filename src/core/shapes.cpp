@@ -19,6 +19,16 @@ Direction axisOf(Span<const Particle> particles, const Momentum& sum, Angularity
   return directionOf(treeOf(particles, JetAlgorithm::cambridge, Recombination::winner_take_all).back());
 }
 
+/// Numbers that order a kt tree's mergers as they happen one by one: the largest distance within each subjet.
+Buffer<double> mergerTimes(const Buffer<Subjet>& tree, int particles) {
+  Buffer<double> times(tree.size(), -1.0);
+  for (std::size_t sum = particles; sum < tree.size(); ++sum) {
+    const Subjet &a = tree[tree[sum].harder], &b = tree[tree[sum].softer];
+    times[sum] = std::max({b.pt * b.pt * squaredDistance(a, b), times[tree[sum].harder], times[tree[sum].softer]});
+  }
+  return times;
+}
+
 /// The limits are those of FastJet contrib's one-pass axes, so that the results are too.
 void minimize(const Cloud& cloud, Span<Direction> axes, double beta) {
   constexpr int steps = 1000;
@@ -56,16 +66,19 @@ Buffer<double> subjettiness(Span<const Particle> particles, const SubjettinessRu
     const Cloud cloud(particles);
     const double unit = std::pow(rules.radius, rules.beta);
 
-    // The kt mergers are in the order of their distances, so taking back the last ones leaves the exclusive subjets.
-    int last = static_cast<int>(tree.size()) - 1;
-    Buffer<int> exclusive{last};
+    const Buffer<double> times = mergerTimes(tree, particles.size());
+
+    Buffer<int> exclusive{static_cast<int>(tree.size()) - 1};
     Buffer<Direction> directions(rules.n_max);
-    for (int n = 1; n <= rules.n_max && n < particles.size(); ++n, --last) {
+    for (int n = 1; n <= rules.n_max && n < particles.size(); ++n) {
       for (int axis = 0; axis < n; ++axis) directions[axis] = directionOf(tree[exclusive[axis]]);
       if (rules.one_pass) minimize(cloud, {directions.data(), n}, rules.beta);
       taus[n - 1] = kernels::selected().spread(cloud, cloud.z(), {directions.data(), n}, rules.beta) / unit;
-      *std::find(exclusive.begin(), exclusive.end(), last) = tree[last].harder;
-      exclusive.push_back(tree[last].softer);
+      int& latest =
+          *std::max_element(exclusive.begin(), exclusive.end(), [&](int a, int b) { return times[a] < times[b]; });
+      const Subjet& undone = tree[latest];
+      latest = undone.harder;
+      exclusive.push_back(undone.softer);
     }
   }
   for (int n = 1; n < rules.n_max; ++n) taus[rules.n_max + n - 1] = taus[n - 1] > 0 ? taus[n] / taus[n - 1] : undefined;

@@ -49,6 +49,7 @@ private:
 /// which for Cambridge/Aachen is the squared radius.
 ///
 /// Writes the particles and then each merger to `subjets`, which needs room for 2n − 1, and returns their number.
+/// Prongs come before their sum, but mergers in different branches are in no particular order.
 /// Throws std::length_error for more than `maxConstituents` particles.
 int cluster(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subjets,
             double distanceMax = std::numeric_limits<double>::infinity(),

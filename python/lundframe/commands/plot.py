@@ -44,13 +44,17 @@ def add_to(commands: Any) -> None:
     add("ratio", _ratio, "one density over another", 2).add_argument(
         "--max", type=_above(1), help="the top of the colour scale (default: 2)"
     )
-    where = add(
-        "slices", _slices, "a slice through densities, with ratios to the first", "+"
-    ).add_mutually_exclusive_group(required=True)
+    slices = add("slices", _slices, "a slice through densities, with ratios to the first", "+")
+    where = slices.add_mutually_exclusive_group(required=True)
     for axis in ("angle", "variable"):
         where.add_argument(
             f"--{axis}", type=float, nargs="+", metavar="X", help=f"at this value of the {axis}'s axis, or between two"
         )
+    slices.add_argument(
+        "--predict", type=_above(0), metavar="GEV", help="adds the leading-order density of jets with this pt"
+    )
+    slices.add_argument("--quark-fraction", type=float, metavar="SHARE", help="of those jets (default: 1)")
+    slices.add_argument("--alpha-s", type=float, metavar="VALUE", help="their coupling at the Z mass (default: 0.118)")
     jet = add("jet", _jet, "the Lund diagram of one jet", by_pt=False)
     jet.add_argument("--entry", type=int, default=0, help="of the output (default: 0)")
     jet.add_argument("--jet", type=int, default=0, help="its row (default: 0)")
@@ -123,7 +127,25 @@ def _slices(plots: Any, arguments: argparse.Namespace) -> Any:
     fixed, span = ("angle", arguments.angle) if arguments.angle else ("variable", arguments.variable)
     if len(span) > 2:
         raise ConfigurationError(f"--{fixed} takes a value, or the two ends of a range")
-    return plots.slices(_densities(arguments), fixed, span[0], span[-1], arguments.title, arguments.pt)
+    densities = _densities(arguments)
+    if arguments.predict:
+        densities["Leading order"] = prediction = _prediction(plots, densities, arguments)
+        if not any(prediction.profile(fixed, span[0], span[-1]).values > 0):
+            raise ConfigurationError(
+                "the prediction is for kt from 1 GeV to pt delta / 2, but this slice has no such bin"
+            )
+    elif (arguments.quark_fraction, arguments.alpha_s) != (None, None):
+        raise ConfigurationError("--quark-fraction and --alpha-s need --predict")
+    return plots.slices(densities, fixed, span[0], span[-1], arguments.title, arguments.pt)
+
+
+def _prediction(plots: Any, densities: dict[str, Any], arguments: argparse.Namespace) -> Any:
+    from lundframe.theory import Coupling
+
+    binning = max((density.binning for density in densities.values()), key=lambda bins: bool(bins.variable))
+    coupling = Coupling() if arguments.alpha_s is None else Coupling(arguments.alpha_s)
+    quark_fraction = 1 if arguments.quark_fraction is None else arguments.quark_fraction
+    return plots.predicted(binning, arguments.predict, quark_fraction, coupling)
 
 
 def _jet(plots: Any, arguments: argparse.Namespace) -> Any:

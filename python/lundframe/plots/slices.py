@@ -18,7 +18,7 @@ from lundframe.plots import style
 def slices(
     densities: Mapping[str, Density], fixed: str, low: float, high: float, title: str = "", pt: float | None = None
 ) -> Figure:
-    """`fixed` is "angle" or "variable". Published densities are drawn as points."""
+    """`fixed` is "angle" or "variable". Published densities are drawn as points, and those with no errors dashed."""
     stated = [density.binning for density in densities.values() if density.binning.variable]
     binning = stated[0] if stated else next(iter(densities.values())).binning
     profiles = {}
@@ -42,7 +42,7 @@ def slices(
             _draw(top, profile, np.ones_like(profile.values), colour, published, label)
             _draw(bottom, profile, quotient(np.ones_like(profile.values), reference.values, np.nan), colour, published)
         filled = np.flatnonzero(np.any([profile.values > 0 for profile in profiles.values()], axis=0))
-        highest = max(np.nanmax(profile.values + profile.errors[1]) for profile in profiles.values())
+        highest = max(np.nanmax(profile.values + profile.errors[1], initial=0) for profile in profiles.values())
         top.set(
             ylabel=r"Emission density $\rho$",
             ylim=(0, highest * (1.25 + 0.1 * ((len(profiles) + 1) // 2))),
@@ -81,7 +81,8 @@ def _draw(axes: Axes, profile: Profile, scale: Array, colour: str, as_points: bo
             zorder=3,
         )
     else:
-        axes.stairs(values, profile.edges, baseline=None, color=colour, linewidth=1.8, label=label)
+        line = "-" if np.any(profile.errors) else "--"
+        axes.stairs(values, profile.edges, baseline=None, color=colour, linewidth=1.8, linestyle=line, label=label)
         axes.stairs(
             values + errors[1],
             profile.edges,

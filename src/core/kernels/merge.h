@@ -2,7 +2,7 @@
 
 template <JetAlgorithm algorithm, Recombination recombination>
 int mergeBy(Subjet* subjets, int count, double distanceMax) {
-  using Guess = Rounds<recombination>;
+  using Guess = Rounds<Forest<algorithm, recombination>>;
   Forest<algorithm, recombination> forest{subjets, count, distanceMax};
   if (count == 2 && distanceMax == HUGE_VAL) return forest.merge(0, 1), forest.size;
   int few[Guess::capacity];
@@ -11,13 +11,13 @@ int mergeBy(Subjet* subjets, int count, double distanceMax) {
   std::iota(members, members + count, 0);
 
   while (count > 1) {
-    if constexpr (algorithm == JetAlgorithm::cambridge) {
+    if constexpr (algorithm != JetAlgorithm::antikt) { // whose hardest subjet takes all others, one a round
       const auto outcome = count <= Guess::capacity ? Guess::cluster(forest, members, count) : Guess::Outcome::stuck;
       if (outcome == Guess::Outcome::finished) break;
       if (outcome == Guess::Outcome::advanced) continue;
     }
     // A search slows down as its blocks empty, and the rounds may get further once a doubt is settled.
-    const int left = algorithm != JetAlgorithm::cambridge && count <= blockSize ? 1 : count / 2;
+    const int left = algorithm == JetAlgorithm::antikt && count <= blockSize ? 1 : count / 2;
     BlockSearch search(forest, members, count);
     if (!search.merge(count - left)) break;
     count = search.survivors(members);
