@@ -56,13 +56,14 @@ int main(int, char** arguments) {
       DeclusteredJet summary{};
       summary.pt = walk(reference::rescaleInSubjets(pseudoJets(jet), 0.12, reference::photon, strategy),
                         fastjet::N2Plain, plane);
-      return model(summary, {plane.data(), static_cast<int>(plane.size())}).total() + checksum(plane);
+      return model(summary, {plane.data(), static_cast<int>(plane.size())}, {nullptr, 0}).total() + checksum(plane);
     };
   }
   const Method ourPlane = [](const StoredJet& jet) { return checksum(decluster(read(jet, false), {}).emissions); };
   const Method ourChain = [&](const StoredJet& jet) {
     const Declustering result = decluster(rescale(read(jet, true), {}), {});
-    return model(result.jets[0], result.primaryPlane(result.jets[0])).total() + checksum(result.emissions);
+    const DeclusteredJet& found = result.jets[0];
+    return model(found, result.primaryPlane(found), result.tree(found)).total() + checksum(result.emissions);
   };
   const Method generator = [](const StoredJet& jet) {
     double sum = 0;

@@ -4,7 +4,8 @@
 
 namespace lundframe {
 
-struct Direction {
+/// A place on the cylinder.
+struct Heading {
   double rapidity, phi;
 };
 

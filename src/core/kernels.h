@@ -32,11 +32,11 @@ struct Kernels {
   void (*raise)(const double* values, double exponent, Span<double> powers);
 
   /// Σ weight Δ^β, with Δ a particle's distance from the nearest of the axes.
-  double (*spread)(const Cloud& cloud, const double* weights, Span<const Direction> axes, double beta);
+  double (*spread)(const Cloud& cloud, const double* weights, Span<const Heading> axes, double beta);
 
   /// One step towards a minimum of that sum, with z for the weight: moves each axis to the mean of its particles,
   /// weighted with z (Δ² + resolution²)^(β/2 − 1) (arXiv:1108.2701). Returns how far the axes moved on average.
-  double (*improveAxes)(const Cloud& cloud, Span<Direction> axes, double beta, double resolution);
+  double (*improveAxes)(const Cloud& cloud, Span<Heading> axes, double beta, double resolution);
 
   Correlators (*correlate)(const Cloud& cloud, double beta);
 };

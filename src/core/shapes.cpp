@@ -5,7 +5,7 @@
 namespace lundframe {
 namespace {
 
-Direction directionOf(const Kinematics& momentum) { return {momentum.rapidity, momentum.phi}; }
+Heading headingOf(const Kinematics& momentum) { return {momentum.rapidity, momentum.phi}; }
 
 Buffer<Subjet> treeOf(Span<const Particle> particles, JetAlgorithm algorithm, Recombination recombination) {
   Buffer<Subjet> tree(2 * particles.size() - 1);
@@ -13,10 +13,10 @@ Buffer<Subjet> treeOf(Span<const Particle> particles, JetAlgorithm algorithm, Re
   return tree;
 }
 
-Direction axisOf(Span<const Particle> particles, const Momentum& sum, AngularityRules::Axis axis) {
-  if (particles.size() == 1) return directionOf(particles[0]); // exactly, since a root magnifies rounding
-  if (axis == AngularityRules::Axis::e_scheme) return directionOf(kinematicsOf(sum));
-  return directionOf(treeOf(particles, JetAlgorithm::cambridge, Recombination::winner_take_all).back());
+Heading axisOf(Span<const Particle> particles, const Momentum& sum, AngularityRules::Axis axis) {
+  if (particles.size() == 1) return headingOf(particles[0]); // exactly, since a root magnifies rounding
+  if (axis == AngularityRules::Axis::e_scheme) return headingOf(kinematicsOf(sum));
+  return headingOf(treeOf(particles, JetAlgorithm::cambridge, Recombination::winner_take_all).back());
 }
 
 /// Numbers that order a kt tree's mergers as they happen one by one: the largest distance within each subjet.
@@ -30,7 +30,7 @@ Buffer<double> mergerTimes(const Buffer<Subjet>& tree, int particles) {
 }
 
 /// The limits are those of FastJet contrib's one-pass axes, so that the results are too.
-void minimize(const Cloud& cloud, Span<Direction> axes, double beta) {
+void minimize(const Cloud& cloud, Span<Heading> axes, double beta) {
   constexpr int steps = 1000;
   constexpr double resolution = 1e-4;
   for (int step = 0; step < steps; ++step)
@@ -43,7 +43,7 @@ Buffer<double> angularities(Span<const Particle> particles, const Momentum& sum,
   Buffer<double> values(2 + rules.kappa.size() * rules.beta.size(), 0.0);
   if (particles.empty()) return values;
   const Cloud cloud(particles);
-  const Direction axis = axisOf(particles, sum, rules.axis);
+  const Heading axis = axisOf(particles, sum, rules.axis);
   const auto spread = [&](const Buffer<double>& weights, double beta) {
     return kernels::selected().spread(cloud, weights.data(), {&axis, 1}, beta) / std::pow(rules.radius, beta);
   };
@@ -69,11 +69,11 @@ Buffer<double> subjettiness(Span<const Particle> particles, const SubjettinessRu
     const Buffer<double> times = mergerTimes(tree, particles.size());
 
     Buffer<int> exclusive{static_cast<int>(tree.size()) - 1};
-    Buffer<Direction> directions(rules.n_max);
+    Buffer<Heading> headings(rules.n_max);
     for (int n = 1; n <= rules.n_max && n < particles.size(); ++n) {
-      for (int axis = 0; axis < n; ++axis) directions[axis] = directionOf(tree[exclusive[axis]]);
-      if (rules.one_pass) minimize(cloud, {directions.data(), n}, rules.beta);
-      taus[n - 1] = kernels::selected().spread(cloud, cloud.z(), {directions.data(), n}, rules.beta) / unit;
+      for (int axis = 0; axis < n; ++axis) headings[axis] = headingOf(tree[exclusive[axis]]);
+      if (rules.one_pass) minimize(cloud, {headings.data(), n}, rules.beta);
+      taus[n - 1] = kernels::selected().spread(cloud, cloud.z(), {headings.data(), n}, rules.beta) / unit;
       int& latest =
           *std::max_element(exclusive.begin(), exclusive.end(), [&](int a, int b) { return times[a] < times[b]; });
       const Subjet& undone = tree[latest];

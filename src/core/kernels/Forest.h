@@ -5,12 +5,13 @@ struct Point {
   double y, phi, weight;
 };
 
-template <JetAlgorithm algorithm, Recombination recombination> struct Forest {
+template <JetAlgorithm algorithm> struct Forest {
   static constexpr bool weighted = algorithm != JetAlgorithm::cambridge;
 
   Subjet* subjets;
   int size;
   double distanceMax;
+  Recombination recombination; ///< No parameter of the template, which would double what the interpreter compiles.
 
   LUNDFRAME_INLINE static Point pointOf(const Kinematics& subjet) {
     const double pt2 = max(subjet.pt * subjet.pt, 1e-60);
@@ -19,8 +20,7 @@ template <JetAlgorithm algorithm, Recombination recombination> struct Forest {
 
   /// Appends what two subjets become.
   LUNDFRAME_INLINE Point merge(int first, int second) {
-    if constexpr (recombination == Recombination::e_scheme) return add(first, second);
-    else return absorb(first, second);
+    return recombination == Recombination::e_scheme ? add(first, second) : absorb(first, second);
   }
 
   LUNDFRAME_INLINE Point absorb(int first, int second) {

@@ -9,7 +9,7 @@ inline Correlators correlate(const Cloud& cloud, double beta) {
 
   Doubles e2{};
   for (int i = 0; i < size; ++i) {
-    const Direction own{cloud.rapidity()[i], cloud.phi()[i]};
+    const Heading own{cloud.rapidity()[i], cloud.phi()[i]};
     for (int j = 0; j < (i | (rows - 1)); j += lanes) {
       const Doubles weight = (Integers)laneNumbers() < i - j ? roots[i] * vectorAt(&roots[j]) : Doubles{};
       const Doubles element = weight * power(squaredDistances(cloud, j, own), beta / 2);

@@ -74,7 +74,7 @@ LUNDFRAME_INLINE Doubles power(Doubles x, double exponent) {
   const Doubles logarithm = exponent * log(x);
   const Exponential parts(logarithm);
   const Doubles result = (Doubles)((Bits)(parts.even + parts.odd) + parts.exponent);
-  return (x > 1e-300) & (logarithm > -700) ? result : Doubles{};
+  return ((x > 1e-300) & (logarithm > -700)) ? result : Doubles{};
 }
 
 /// The same angle, from −π to π.

@@ -1,9 +1,8 @@
 // Sequential recombination, by the fastest method that applies to the subjets that are left.
 
-template <JetAlgorithm algorithm, Recombination recombination>
-int mergeBy(Subjet* subjets, int count, double distanceMax) {
-  using Guess = Rounds<Forest<algorithm, recombination>>;
-  Forest<algorithm, recombination> forest{subjets, count, distanceMax};
+template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, Recombination scheme, double distanceMax) {
+  using Guess = Rounds<Forest<algorithm>>;
+  Forest<algorithm> forest{subjets, count, distanceMax, scheme};
   if (count == 2 && distanceMax == HUGE_VAL) return forest.merge(0, 1), forest.size;
   int few[Guess::capacity];
   Buffer<int> many(count > Guess::capacity ? count : 0);
@@ -23,12 +22,6 @@ int mergeBy(Subjet* subjets, int count, double distanceMax) {
     count = search.survivors(members);
   }
   return forest.size;
-}
-
-template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, Recombination scheme, double distanceMax) {
-  if (scheme == Recombination::e_scheme)
-    return mergeBy<algorithm, Recombination::e_scheme>(subjets, count, distanceMax);
-  return mergeBy<algorithm, Recombination::winner_take_all>(subjets, count, distanceMax);
 }
 
 inline int merge(Subjet* subjets, int count, JetAlgorithm algorithm, Recombination scheme, double distanceMax) {
