@@ -1,5 +1,7 @@
 """The observables against FastJet contrib, and against their definitions where it has none."""
 
+import re
+
 import awkward as ak
 import numpy as np
 import pytest
@@ -108,6 +110,15 @@ def test_every_size_and_width(run):
     sizes = (1, 2, 3, 4, 7, 8, 9, 16, 17, 64, 65, 257)
     jets = ak.concatenate([random_jets(2, size, spread, size) for size in sizes for spread in (1e-4, 0.4, 1.5)])
     check(run, counterparts(written(jets)), jets[:, np.newaxis], "in.root")
+
+
+@pytest.mark.parametrize("algorithm", ["cambridge", "kt"])
+def test_the_largest_jets_that_are_clustered_in_rounds(algorithm):
+    jets = ak.concatenate([random_jets(4, size, seed=size) for size in (511, 512, 513)])
+    found, expected = (
+        f(jets, algorithm=algorithm, planes="all") for f in (oracle.kernel_planes, oracle.fastjet_planes)
+    )
+    oracle.assert_same_planes(found, expected)
 
 
 def test_kt_where_float_cannot_tell_distances_apart():
@@ -265,3 +276,13 @@ def test_every_vector_width_agrees(command):
         events = lundframe.read("observables.root")
         found.append(ak.flatten(events[["LooseEcf", "Subjettiness", "WtaAngularity", "UpByCharge"]], axis=None))
     np.testing.assert_allclose(found[1:], [found[0]] * 2, 1e-5)
+
+
+@pytest.mark.parametrize("page", ["observables", "predictions"])
+def test_the_examples_of_the_manual(checkout, page):
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", (checkout / "docs" / f"{page}.md").read_text(), re.DOTALL):
+        exec(code, names)
+        if "job" in names:
+            assert names["job"].run().counts["Output.entries"] == 915
+    assert "job" in names or names["found"].quark_fractions == pytest.approx((0.8, 0.2), abs=0.02)

@@ -56,6 +56,11 @@ def test_casimir_scaling_has_the_figures_of_the_lectures():
     assert auc_bound(4 / 9, 0) == pytest.approx(7 / 9)
 
 
+def test_samples_that_do_not_overlap_are_irreducible():
+    factors = [factor.value for factor in Roc(np.arange(50_000), -1 - np.arange(30_000)).reducibility()]
+    assert (factors, auc_bound(*factors)) == ([0, 0], 1)
+
+
 def test_a_likelihood_with_two_values_reaches_the_bound():
     roc = Roc([1, 0], [1, 0], [0.7, 0.3], [0.2, 0.8])
     assert auc_bound(*(factor.value for factor in roc.reducibility())) == pytest.approx(roc.auc)

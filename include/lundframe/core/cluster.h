@@ -9,7 +9,7 @@ namespace lundframe {
 /// A member of the generalised-kt family (arXiv:0802.1189).
 enum class JetAlgorithm { cambridge, kt, antikt };
 
-/// What two subjets become: their sum, or their scalar pt in the direction of the harder one (arXiv:1401.2158).
+/// What two subjets become: their sum, or their scalar pt in the direction of the harder one.
 enum class Recombination { e_scheme, winner_take_all };
 
 /// A node of a clustering tree: a particle, or the sum of two earlier subjets.

@@ -25,7 +25,7 @@ class _Tail:
     def __init__(self, ranks: Any, shares: Array, scores: int) -> None:
         self.shares, self.squares = (np.bincount(ranks, terms, scores) for terms in (shares, shares**2))
         self.passed, self.passed_squares = (np.append(0, np.cumsum(terms)) for terms in (self.shares, self.squares))
-        self.passed[-1] = 1
+        self.passed /= self.passed[-1]  # or rounding would leave some weight beyond the last value
 
     def at(self, position: Array) -> Estimate:
         """The efficiency and its binomial error. Position 2.5 passes the two highest scores and half of the third."""
@@ -119,7 +119,9 @@ class Roc:
         if not 0 < tail < 1:
             raise ConfigurationError(f"tail is {tail:g}, but must be between 0 and 1")
         top, bottom = self._background.where(self._signal, tail), self._signal.where(self._background, 1 - tail)
-        return Estimate(top.value / tail, top.error / tail), Estimate((1 - bottom.value) / tail, bottom.error / tail)
+        ends = (top.value, top.error), (1 - bottom.value, bottom.error)
+        signal, background = (Estimate(max(float(share), 0) / tail, float(error) / tail) for share, error in ends)
+        return signal, background
 
     def _power(self, efficiency: ArrayLike, exponent: float) -> Estimate:
         kept, error = self.background_efficiency(efficiency)

@@ -10,7 +10,8 @@
 
 template <class Forest> class Rounds {
 public:
-  static constexpr int capacity = 256;
+  /// Up to this many subjets it is faster than a BlockSearch, whose bounding boxes do little for kt.
+  static constexpr int capacity = Forest::weighted || lanes == widestVector ? 512 : 256;
 
   enum class Outcome { finished, advanced, stuck };
 
