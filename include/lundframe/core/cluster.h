@@ -9,7 +9,7 @@ namespace lundframe {
 /// A member of the generalised-kt family (arXiv:0802.1189).
 enum class JetAlgorithm { cambridge, kt, antikt };
 
-/// What two subjets become: their sum, or their scalar pt in the direction of the harder one (arXiv:1401.2158).
+/// What two subjets become: their sum, or their scalar pt in the direction of the harder one.
 enum class Recombination { e_scheme, winner_take_all };
 
 /// A node of a clustering tree: a particle, or the sum of two earlier subjets.
@@ -49,6 +49,7 @@ private:
 /// which for Cambridge/Aachen is the squared radius.
 ///
 /// Writes the particles and then each merger to `subjets`, which needs room for 2n − 1, and returns their number.
+/// Prongs come before their sum, but mergers in different branches are in no particular order.
 /// Throws std::length_error for more than `maxConstituents` particles.
 int cluster(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subjets,
             double distanceMax = std::numeric_limits<double>::infinity(),
