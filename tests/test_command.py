@@ -76,7 +76,7 @@ def test_settings_as_people_type_them(setting, value):
         (["--set", "LundJet.collection=Fat"], 'no collection "Fat" with constituents; choose from Jet,'),
         (["--set", "LundJet.mass=Particle_m"], 'there is no column "Particle_m"'),
         (["--set", "LundJet.jet_index=Particle_charge"], "only one of jet_index, counts"),
-        (["--set", 'WTag.model="); exit(7); ("'], "cannot be opened"),
+        (["--set", 'WTag.model="); exit(7); ("'], "neither a file nor"),
         (["--copy", "Jet_pT"], 'copy holds "Jet_pT", which matches no branch'),
         (["--threads", "0"], "threads is 0"),
         (["--tree", "Event"], 'no tree "Event"; did you mean "Events"?'),
