@@ -66,7 +66,7 @@ class Job:
                 return apart(lambda: execute(prepare(request), folder, self.threads))
             size = self.workers or (self.threads if self.threads > 1 else cores.given())
             with cluster.connected(self.scheduler, size) as client:
-                return cluster.execute(client, self.declarations, request, folder)
+                return cluster.execute(client, self.declarations, request, folder, local=self.scheduler is None)
 
     def request(self, paths: Sequence[str] | None = None) -> Request:
         """`paths` takes the place of the inputs."""

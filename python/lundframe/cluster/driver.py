@@ -27,7 +27,10 @@ _FILES_TO_LOOK_AT_ONCE = 200
 _RETRIES = 2
 
 
-def execute(client: Any, declarations: Declarations, request: preparation.Request, folder: str) -> Summary:
+def execute(
+    client: Any, declarations: Declarations, request: preparation.Request, folder: str, *, local: bool
+) -> Summary:
+    """`local` says that the workers are on this machine, and can write to `folder`."""
     with _servers(client, archive.pack((declarations, replace(request, paths=())), compressed=False)) as servers:
         files = _survey(servers, request.paths)
         decisions = preparation.apart(lambda: preparation.prepare(request, files).decisions)
@@ -36,12 +39,17 @@ def execute(client: Any, declarations: Declarations, request: preparation.Reques
 
         # Every task carries these, so the thousands of columns are left out or compressed.
         decided = zlib.compress(pickle.dumps(decisions, archive.PICKLE_PROTOCOL))
-        tasks = [(replace(piece, input=replace(piece.input, columns=frozenset())), decided) for piece in pieces]
+        places = [Path(folder, execution.file_name(position)) for position in range(len(pieces))]
+        tasks = [
+            (replace(piece, input=replace(piece.input, columns=frozenset())), decided, place if local else None)
+            for piece, place in zip(pieces, places, strict=True)
+        ]
 
         def engine(report: Callable[[int], None]) -> Iterator[tuple[int, Outcome]]:
             done = 0
             for position, outcome, content in answers:
-                Path(folder, execution.file_name(position)).write_bytes(content)
+                if not local:
+                    places[position].write_bytes(content)
                 report(done := done + pieces[position].end - pieces[position].begin)
                 yield position, outcome
 

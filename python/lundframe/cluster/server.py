@@ -32,13 +32,17 @@ class Server:
     def look(self, paths: Sequence[str]) -> tuple[list[survey.Input], bytes]:
         return survey.survey(paths, self._request.tree), b""
 
-    def run(self, piece: Piece, decisions: bytes) -> tuple[Outcome, bytes]:
+    def run(self, piece: Piece, decisions: bytes, destination: Path | None) -> tuple[Outcome, bytes]:
+        """With a `destination`, on the job's own machine, the piece's file is left there and not sent."""
         if self._job is None:
             self._job = preparation.resumed(self._request, [], pickle.loads(zlib.decompress(decisions)))
             execution.rehearse(self._job, piece.input, self._folder)
-        path = Path(self._folder, "piece")
+        path = Path(destination.parent if destination else self._folder, f"attempt{os.getpid()}")
         try:
-            return workers.isolated(self._job.plan.task(piece, self._folder, path.name)), path.read_bytes()
+            outcome = workers.isolated(self._job.plan.task(piece, str(path.parent), path.name))
+            if destination:
+                path.replace(destination)
+            return outcome, b"" if destination else path.read_bytes()
         finally:
             path.unlink(missing_ok=True)
 
