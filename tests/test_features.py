@@ -104,7 +104,7 @@ def test_loose_d2_is_that_of_the_observables(run, lund):
     loose = SoftDrop("Loose", lund, beta=2, z_cut=0.05)
     events = run(Ecf("Ecf", loose), TaggerFeatures("Shape", lund, features="loose_d2"))
     expected = np.column_stack([ak.flatten(events.Loose.mass), ak.flatten(events.Ecf.d2)])
-    assert np.array_equal(np.concatenate(tables(events, "Shape", 2)), expected)
+    np.testing.assert_allclose(np.concatenate(tables(events, "Shape", 2)), expected, rtol=1e-6, atol=1e-4)
 
 
 def test_features_are_finite_for_odd_jets(run, lund):

@@ -7,6 +7,8 @@ namespace {
 
 constexpr int pixels = 50;
 
+float boundedLog(double value) { return std::log(static_cast<float>(std::clamp(value, smallestFeature, 1e30))); }
+
 void appendPoint(double delta, double kt, Buffer<float>& sequence) {
   sequence.insert(sequence.end(), {-boundedLog(delta), boundedLog(kt)});
 }
@@ -35,11 +37,12 @@ void appendJetImage(Span<const Particle> particles, const Kinematics& jet, Buffe
 }
 
 /// The mass and D2 after the soft drop of arXiv:1807.04758, section 3.3.
-void appendLooseD2(const Declustering& jets, int row, Buffer<float>& table) {
-  const Jets groomed = softDrop(jets, {2, 0.05, 1}, false);
-  const Jet& jet = groomed.jets[row];
-  const double d2 = correlate(groomed.constituents(jet), 2).d2();
-  table.insert(table.end(), {static_cast<float>(jet.momentum.mass()), static_cast<float>(std::min(d2, 1e30))});
+void appendLooseD2(Span<const Subjet> tree, Span<const Particle> particles, Buffer<float>& table) {
+  const int groomed = SoftDropCondition{2, 0.05, 1}.firstPassing(tree);
+  Buffer<Particle> members;
+  appendMembers(tree, groomed, particles, members);
+  const double d2 = correlate({members.data(), static_cast<int>(members.size())}, 2).d2();
+  table.insert(table.end(), {static_cast<float>(tree[groomed].mass()), static_cast<float>(std::min(d2, 1e30))});
 }
 
 } // namespace
@@ -87,7 +90,7 @@ void appendFeatures(const Declustering& jets, int row, const FeatureSettings& se
     appendJetImage(particles, jets.tree(jet)[jet.subjets - 1], features[0]);
     break;
   case FeatureSet::loose_d2:
-    appendLooseD2(jets, row, features[0]);
+    appendLooseD2(jets.tree(jet), particles, features[0]);
     break;
   case FeatureSet::tree:
     appendTree(jets.tree(jet), particles, plane, settings, features[0], features[1]);

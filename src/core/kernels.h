@@ -31,6 +31,9 @@ struct Kernels {
   /// For whole, aligned vectors of numbers that are not negative. Any power of 0 is 0.
   void (*raise)(const double* values, double exponent, Span<double> powers);
 
+  /// In place, for whole, aligned vectors. A value counts as at least 1e-300, and at most 1e300.
+  void (*takeLogs)(Span<double> values);
+
   /// Σ weight Δ^β, with Δ a particle's distance from the nearest of the axes.
   double (*spread)(const Cloud& cloud, const double* weights, Span<const Heading> axes, double beta);
 

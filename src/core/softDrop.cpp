@@ -1,9 +1,7 @@
 #include "lundframe/core/softDrop.h"
 
 namespace lundframe {
-namespace {
 
-/// Appends the particles of one subjet, in the order that they had.
 void appendMembers(Span<const Subjet> tree, int subjet, Span<const Particle> particles, Buffer<Particle>& members) {
   Buffer<std::uint8_t> inside(tree.size(), 0);
   inside[subjet] = 1;
@@ -13,8 +11,6 @@ void appendMembers(Span<const Subjet> tree, int subjet, Span<const Particle> par
   for (int i = 0; i < particles.size(); size += inside[i++]) members[size] = particles[i];
   members.resize(size);
 }
-
-} // namespace
 
 bool SoftDropCondition::passes(const Splitting& splitting) const {
   const double angle = splitting.delta / radius;

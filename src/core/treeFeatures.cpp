@@ -1,11 +1,12 @@
 #include "treeFeatures.h"
 
-#include <tuple>
+#include "kernels.h"
 
 namespace lundframe {
 namespace {
 
 constexpr int harderLink = 2, softerLink = 3;
+constexpr int logsOfNode = 2 * kernels::widestVector;
 constexpr double lowestMass = 0.1; // in GeV; below it, a mass is mostly the rounding of the input
 
 /// What the particles of a subjet add up to.
@@ -36,20 +37,6 @@ Buffer<Content> contentsOf(Span<const Subjet> tree, Span<const Particle> particl
   return contents;
 }
 
-/// The columns of a prong.
-using Summary = std::array<float, 7>;
-
-Summary summaryOf(const Subjet& subjet, const Content& content) {
-  const auto share = [&](double pt) { return static_cast<float>(pt / content.pt); };
-  return {boundedLog(subjet.mass(), lowestMass),
-          boundedLog(content.particles),
-          boundedLog(content.charged + 1),
-          static_cast<float>(std::abs(content.charge)),
-          share(content.charged_pt),
-          share(content.photon_pt),
-          share(content.pt - content.charged_pt - content.photon_pt)};
-}
-
 /// The way from one subjet to another in rapidity and azimuth.
 struct Offset {
   Offset(const Kinematics& from, const Kinematics& to)
@@ -59,15 +46,44 @@ struct Offset {
   double y, phi, length;
 };
 
-/// The mass that two prongs would have if each were massless and pointed where its tracks do.
-double trackAxisMass(const Subjet& a, const Content& ofA, const Subjet& b, const Content& ofB) {
-  const auto axis = [](const Subjet& prong, const Content& content) {
-    const Momentum& p = content.charged > 0 ? content.tracks : prong;
-    const double scale = prong.e / std::max(std::sqrt(p.pt2() + p.pz * p.pz), 1e-12);
-    return std::array{p.px * scale, p.py * scale, p.pz * scale};
-  };
-  const auto u = axis(a, ofA), v = axis(b, ofB);
-  return std::sqrt(std::max(2 * (a.e * b.e - u[0] * v[0] - u[1] * v[1] - u[2] * v[2]), 0.0));
+/// The squared mass that two prongs would have if each were massless and pointed where its tracks do.
+double trackAxisMass2(const Subjet& a, const Content& ofA, const Subjet& b, const Content& ofB) {
+  const Momentum &u = ofA.charged > 0 ? ofA.tracks : a, &v = ofB.charged > 0 ? ofB.tracks : b;
+  const double lengths = std::sqrt((u.pt2() + u.pz * u.pz) * (v.pt2() + v.pz * v.pz));
+  return 2 * a.e * b.e * (1 - (u.px * v.px + u.py * v.py + u.pz * v.pz) / std::max(lengths, 1e-24));
+}
+
+/// A column that is `factor` times the logarithm of a number, and no less than ln `lowest`.
+struct LogColumn {
+  LogColumn(int position, double times, double lowest) : column(position), factor(times), floor(std::log(lowest)) {}
+
+  int column;
+  double factor, floor;
+};
+
+/// Logarithms would be most of the work, so a node's are set aside and taken in vectors. A factor of ½ spares a root.
+void setLogColumns(Buffer<double>& numbers, float* nodes) {
+  constexpr double tiny = smallestFeature;
+  static const LogColumn columns[logsOfNode] = {{0, 1, tiny},
+                                                {1, 1, tiny},
+                                                {2, 1, tiny},
+                                                {3, 1, tiny},
+                                                {7, 0.5, lowestMass},
+                                                {8, 0.5, lowestMass},
+                                                {9, 0.5, lowestMass},
+                                                {13, 0.5, 1e-2},
+                                                {14, 0.5, 1e-2},
+                                                {20, 1, 1},
+                                                {21, 0.5, lowestMass},
+                                                {22, 1, 1},
+                                                {23, 1, 1},
+                                                {28, 0.5, lowestMass},
+                                                {29, 1, 1},
+                                                {30, 1, 1}};
+  kernels::selected().takeLogs({numbers.data(), static_cast<int>(numbers.size())});
+  for (const double* log = numbers.data(); log < numbers.data() + numbers.size(); nodes += nodeColumns)
+    for (const auto& [column, factor, floor] : columns)
+      nodes[column] = static_cast<float>(std::max(factor * *log++, floor));
 }
 
 /// Where a splitting is, seen from the leading one.
@@ -78,67 +94,70 @@ struct Branch {
   Place place;
 };
 
+template <class T, class... Values> void put(T* first, Values... values) { ((*first++ = static_cast<T>(values)), ...); }
+
 } // namespace
 
 void appendTree(Span<const Subjet> tree, Span<const Particle> particles, Span<const Emission> primary,
                 const LeadingRule& rule, Buffer<float>& nodes, Buffer<float>& links) {
   if (tree.size() < 2) return;
   const Buffer<Content> contents = contentsOf(tree, particles);
+  const double jetPt = std::max(tree[tree.size() - 1].pt, smallestFeature);
 
   const Emission* const chosen = rule.choose(primary);
   const Subjet& leading = tree[chosen ? chosen->subjet : tree.size() - 1];
   const Subjet &leadingA = tree[leading.harder], &leadingB = tree[leading.softer];
   const Offset dipole(leadingA, leadingB);
-  const float leadingMass = boundedLog(leading.mass(), lowestMass), leadingAngle = boundedLog(dipole.length),
-              leadingZ = boundedLog(leadingB.pt / (leadingA.pt + leadingB.pt));
+  const double dipole2 = dipole.length * dipole.length;
+  const double leadingMass = std::log(std::max(leading.mass(), lowestMass)),
+               leadingAngle = std::log(std::max(dipole.length, smallestFeature)),
+               leadingZ = std::log(std::max(leadingB.pt / (leadingA.pt + leadingB.pt), smallestFeature));
 
-  Buffer<Summary> summaries;
-  summaries.reserve(tree.size());
-  for (int subjet = 0; subjet < tree.size(); ++subjet) summaries.push_back(summaryOf(tree[subjet], contents[subjet]));
-
-  const std::size_t firstNode = nodes.size();
-  nodes.resize(firstNode + (particles.size() - 1) * nodeColumns);
-  links.reserve(links.size() + (particles.size() - 1) * linkColumns);
-  float* next = nodes.data() + firstNode;
-  const auto add = [&](auto... values) { ((*next++ = static_cast<float>(values)), ...); };
-
-  const std::size_t firstLink = links.size();
-  int rows = 0;
+  const std::size_t firstNode = nodes.size(), firstLink = links.size(), most = particles.size() - 1;
+  nodes.resize(firstNode + most * nodeColumns), links.resize(firstLink + most * linkColumns);
+  Buffer<double> logs(most * logsOfNode);
   Buffer<Branch> planes{{tree.size() - 1, -1, Place::outside}};
   planes.reserve(particles.size());
+
+  int row = 0;
   for (std::size_t plane = 0; plane < planes.size(); ++plane) {
     auto [first, parent, place] = planes[plane];
     int side = softerLink; // of the parent
     for (const int subjet : HarderProngs(tree, first)) {
       const Subjet &node = tree[subjet], &a = tree[node.harder], &b = tree[node.softer];
+      const Content &content = contents[subjet], &ofA = contents[node.harder], &ofB = contents[node.softer];
       const Offset offset(a, b);
       if (b.pt * offset.length < rule.kt_min) continue;
       if (&node == &leading) place = Place::leading;
 
-      const Content& content = contents[subjet];
-      const float logMass = summaries[subjet][0], logParticles = summaries[subjet][1];
-      const double turn = offset.length * dipole.length;
-      add(boundedLog(b.pt / (a.pt + b.pt)), boundedLog(offset.length), boundedLog(b.pt * offset.length),
-          boundedLog(node.pt / tree[tree.size() - 1].pt), (offset.phi * dipole.phi + offset.y * dipole.y) / turn,
-          (offset.y * dipole.phi - offset.phi * dipole.y) / turn, std::abs(offset.y) / offset.length);
-      add(logMass,
-          boundedLog(content.charged > 0 ? content.tracks.mass() * content.pt / content.charged_pt : 0, lowestMass),
-          boundedLog(trackAxisMass(a, contents[node.harder], b, contents[node.softer]), lowestMass), leadingMass);
-      add(leadingAngle, leadingZ, boundedLog(Offset(leadingA, b).length / dipole.length, 1e-2),
-          boundedLog(Offset(leadingB, b).length / dipole.length, 1e-2), plane == 0, place == Place::leading,
-          place == Place::in_harder, place == Place::in_softer);
-      add(std::abs(content.charge), logParticles);
-      for (const int prong : {node.harder, node.softer}) std::apply(add, summaries[prong]);
+      const double allOverCharged = content.pt / std::max(content.charged_pt, 1e-30);
+      put(&logs[row * logsOfNode], b.pt / (a.pt + b.pt), offset.length, b.pt * offset.length, node.pt / jetPt,
+          node.mass2(), content.tracks.mass2() * allOverCharged * allOverCharged, trackAxisMass2(a, ofA, b, ofB),
+          squaredDistance(leadingA, b) / dipole2, squaredDistance(leadingB, b) / dipole2, content.particles, a.mass2(),
+          ofA.particles, ofA.charged + 1, b.mass2(), ofB.particles, ofB.charged + 1);
 
-      const auto row = static_cast<float>(rows);
-      for (const float link : {row, parent < 0 ? row : static_cast<float>(parent), row, row}) links.push_back(link);
-      if (parent >= 0) links[firstLink + linkColumns * parent + side] = row;
-      planes.push_back({node.softer, rows, place == Place::leading ? Place::in_softer : place});
+      float* const columns = &nodes[firstNode + row * nodeColumns];
+      const double turn = offset.length * dipole.length;
+      put(columns + 4, (offset.phi * dipole.phi + offset.y * dipole.y) / turn,
+          (offset.y * dipole.phi - offset.phi * dipole.y) / turn, std::abs(offset.y) / offset.length);
+      put(columns + 10, leadingMass, leadingAngle, leadingZ);
+      put(columns + 15, plane == 0, place == Place::leading, place == Place::in_harder, place == Place::in_softer,
+          std::abs(content.charge));
+      for (const auto& [column, of] : {std::pair{24, &ofA}, {31, &ofB}}) {
+        const double charged = of->charged_pt / of->pt, photons = of->photon_pt / of->pt;
+        put(columns + column, std::abs(of->charge), charged, photons, 1 - charged - photons);
+      }
+
+      put(&links[firstLink + row * linkColumns], row, parent < 0 ? row : parent, row, row);
+      if (parent >= 0) put(&links[firstLink + parent * linkColumns + side], row);
+      if (!b.isParticle()) planes.push_back({node.softer, row, place == Place::leading ? Place::in_softer : place});
       if (place == Place::leading) place = Place::in_harder;
-      parent = rows++, side = harderLink;
+      parent = row++, side = harderLink;
     }
   }
-  nodes.resize(firstNode + rows * nodeColumns);
+  nodes.resize(firstNode + row * nodeColumns), links.resize(firstLink + row * linkColumns);
+  logs.resize(row * logsOfNode);
+  setLogColumns(logs, nodes.data() + firstNode);
 }
 
 } // namespace lundframe

@@ -6,10 +6,8 @@ namespace lundframe {
 
 inline constexpr int nodeColumns = 35, linkColumns = 4;
 
-/// The logarithm of an angle, a momentum or a mass, which may be 0 or, for a mass, below.
-inline float boundedLog(double value, double lowest = 1e-6) {
-  return std::log(static_cast<float>(std::clamp(value, lowest, 1e30)));
-}
+/// The least that an angle, a share or a momentum counts as before its logarithm is taken.
+inline constexpr double smallestFeature = 1e-6;
 
 /// A row for each splitting of the whole tree, plane by plane. Its links are its own row and those of its parent, its
 /// harder prong and its softer one; its own stands in for any that it lacks.

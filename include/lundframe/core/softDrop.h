@@ -16,6 +16,9 @@ struct SoftDropCondition {
   int firstPassing(Span<const Subjet> tree) const;
 };
 
+/// Appends those of a jet's `particles` that are in one subjet of its tree, in the order that they had.
+void appendMembers(Span<const Subjet> tree, int subjet, Span<const Particle> particles, Buffer<Particle>& members);
+
 /// Each jet without the softer prongs that fail. One in which all do is left with a particle, or if `tagging`, with
 /// none.
 Jets softDrop(const Declustering& jets, const SoftDropCondition& condition, bool tagging);

@@ -14,4 +14,4 @@
 #include "correlate.h"
 // clang-format on
 
-constexpr Kernels all{convert, merge, setPsi, raise, spread, improveAxes, correlate};
+constexpr Kernels all{convert, merge, setPsi, raise, takeLogs, spread, improveAxes, correlate};

@@ -14,6 +14,11 @@ inline void raise(const double* values, double exponent, Span<double> powers) {
     vectorAt(powers.begin() + first) = power(vectorAt(values + first), exponent);
 }
 
+inline void takeLogs(Span<double> values) {
+  for (double* first = values.begin(); first < values.end(); first += lanes)
+    vectorAt(first) = log(min(max(vectorAt(first), broadcast(1e-300)), broadcast(1e300)));
+}
+
 inline double spread(const Cloud& cloud, const double* weights, Span<const Heading> axes, double beta) {
   Doubles sum{};
   for (int first = 0; first < cloud.size(); first += lanes) {
