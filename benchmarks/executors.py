@@ -6,6 +6,7 @@ import json
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import awkward as ak
@@ -49,20 +50,21 @@ def planning(pattern: str, folder: Path) -> None:
     )
 
 
-def billion(options: str, small: Path, large: Path, folder: Path) -> list[str]:
-    """From the reports of a bundle's runs on two inputs."""
+def billion(options: str, inputs: Sequence[Path], folder: Path) -> list[str]:
+    """From a bundle's reports on a tiny input, a sample, and that sample repeated, which compresses too well."""
     bundle, reports = folder / options, []
     measure(*LUNDFRAME, "bundle", f"options/{options}.py", "--folder", bundle)
-    for path in (small, large):
+    for path in inputs:
         subprocess.run(["./run.sh", "--input", path], cwd=bundle, check=True, capture_output=True)
         reports.append(json.loads((bundle / "report.json").read_text()))
-    few, many = reports
-    billions = (many["counts"]["LundJet.jets"] - few["counts"]["LundJet.jets"]) / 1e9
+    tiny, once, often = reports
+    sizes = [report["output"]["bytes"] for report in reports]
+    jets = [report["counts"]["LundJet.jets"] - tiny["counts"]["LundJet.jets"] for report in (once, often)]
     return [
         f"options/{options}.py",
-        f"{few['cpu_seconds']:.1f}",
-        f"{(many['cpu_seconds'] - few['cpu_seconds']) / billions / 3600:.1f}",
-        f"{(many['output']['bytes'] - few['output']['bytes']) / billions / 1e9:.0f}",
+        f"{tiny['cpu_seconds']:.1f}",
+        f"{(often['cpu_seconds'] - tiny['cpu_seconds']) / jets[1] * 1e9 / 3600:.1f}",
+        f"{(sizes[1] - sizes[0]) / jets[0]:.0f}" if sizes[2] > 2 * sizes[1] else "only histograms",
     ]
 
 
@@ -79,5 +81,5 @@ def main(samples: Path) -> None:
         planning(copies(tiny, _MANY_FILES), folder)
         print_table(
             ["Job", "To start, core-seconds", "A billion jets, core-hours", "Their output, GB"],
-            (billion(options, tiny, large, folder) for options in ("lund", "tag_w", "density")),
+            (billion(options, [tiny, folder / "one.root", large], folder) for options in ("lund", "tag_w", "density")),
         )
