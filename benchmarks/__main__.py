@@ -7,17 +7,17 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("kernels", "jobs", "layouts", "observables")
-PHYSICS = ("physics", "unfolding", "rivet", "quark_gluon")
+SPEED = ("kernels", "jobs", "layouts", "observables", "taggers")
+SLOW = ("executors", "physics", "unfolding", "rivet", "quark_gluon", "paper")
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the files and the oracle of tests/support
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument(
-    "names", nargs="*", metavar="NAME", help=f"any of {', '.join(SPEED)} (the default), {', '.join(PHYSICS)}"
+    "names", nargs="*", metavar="NAME", help=f"any of {', '.join(SPEED)} (the default), {', '.join(SLOW)}"
 )
 parser.add_argument("--samples", type=Path, default=Path("build/samples"), help="where simulated inputs are kept")
 arguments = parser.parse_args()
-if unknown := set(arguments.names) - {*SPEED, *PHYSICS}:
+if unknown := set(arguments.names) - {*SPEED, *SLOW}:
     parser.error(f"there is no benchmark {min(unknown)}")
 
 processors = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""

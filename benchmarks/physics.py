@@ -8,11 +8,12 @@ from typing import Any
 
 import awkward as ak
 import numpy as np
-from scipy.optimize import curve_fit
 
 import lundframe
 from benchmarks.common import print_table, simulated
 from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, Spra
+from lundframe.evaluation.report import written
+from lundframe.statistics import Roc
 from support import files, oracle
 
 
@@ -40,46 +41,17 @@ def _agreement(path: Path) -> None:
     print_table(["Level", "Jets", "Emissions", "Jets that differ from LundGenerator"], rows)
 
 
-def _peak(lund: Any) -> list[str]:
-    """A Gaussian fitted to the mMDT mass between 50 and 110 GeV, as for the paper's Fig. 17."""
-    mass = ak.to_numpy(ak.drop_none(ak.firsts(lund.mass[lund.z > 0.025])))
-    counts, edges = np.histogram(mass, 120, (50, 110))
-    (_, mean, width), covariance = curve_fit(
-        lambda x, height, centre, sigma: height * np.exp(-0.5 * ((x - centre) / sigma) ** 2),
-        (edges[1:] + edges[:-1]) / 2,
-        counts,
-        [counts.max(), 80, 5],
-    )
-    return [f"{mean:.1f}", f"{abs(width):.2f} ± {covariance[2, 2] ** 0.5:.2f}"]
-
-
 def main(samples: Path) -> None:
     qcd, w = simulated(samples, "dijet", 200_000, 11), simulated(samples, "ww", 50_000, 12)
     _agreement(qcd)
 
-    detector = Jets("LundJet")
-    levels = {"truth": Jets("LundJet", collection="GenJet"), "particle flow": detector}
-    levels |= {variant: Spra("Spra", detector, variant=variant) for variant in ("spra1", "spra2", "charged")}
+    tagger = LikelihoodTagger("WTag", LundDeclusterer("Lund", Spra("Spra", Jets("LundJet"))))
+    scores, weights = zip(*(_scores(_run(tagger, path)) for path in (w, qcd)), strict=True)
+    roc = Roc(*scores, *weights)
     print_table(
-        ["Level", "mMDT W peak, GeV", "Width, GeV"],
-        ([name, *_peak(ak.flatten(_run(LundDeclusterer("Lund", jets), w).Lund))] for name, jets in levels.items()),
+        ["W efficiency", "Lowest score", "QCD rejection"],
+        ([str(e), f"{roc.threshold(e):.2f}", written(roc.rejection(e))] for e in (0.3, 0.4, 0.5, 0.6, 0.7)),
     )
-
-    tagger = LikelihoodTagger("WTag", LundDeclusterer("Lund", levels["spra1"]))
-    signal, background = (_scores(_run(tagger, path)) for path in (w, qcd))
-    rows = []
-    for efficiency in (0.3, 0.4, 0.5, 0.6, 0.7):
-        cut = np.quantile(signal[0], 1 - efficiency, weights=signal[1], method="inverted_cdf")
-        passing = background[1][background[0] >= cut]
-        rejection = background[1].sum() / passing.sum()
-        rows.append(
-            [
-                str(efficiency),
-                f"{cut:.2f}",
-                f"{rejection:.0f} ± {rejection * np.linalg.norm(passing) / passing.sum():.0f}",
-            ]
-        )
-    print_table(["W efficiency", "Lowest score", "QCD rejection"], rows)
 
 
 def _scores(events: Any) -> list[Any]:

@@ -1,6 +1,6 @@
 # Added to environment.yml for `lundframe train`.
 dependencies:
-  - pytorch-cpu
+  - pytorch-cpu>=2.9
   - onnx
   - py-xgboost-cpu
   - onnxmltools

@@ -23,13 +23,14 @@ CACHE = Path(
     os.environ.get("LUNDFRAME_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lundframe")
 ).absolute()
 
-# What the extras need in an environment of the user's own: programs, and small packages that pip can add.
+# What the extras need in an environment of the user's own: programs, and packages that pip can add.
 PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"], "rivet": ["rivet"]}
 PACKAGES = {"measurement": {name: name for name in ("uproot", "awkward", "matplotlib", "mplhep")} | {"yaml": "pyyaml"}}
 PACKAGES["dask"] = {"distributed": "distributed"}
+PACKAGES["training"] = PACKAGES["measurement"] | {name: name for name in ("torch", "onnx", "xgboost", "onnxmltools")}
 PACKAGES["development"] = {
     **PACKAGES["dask"],
-    **PACKAGES["measurement"],
+    **PACKAGES["training"],
     **{name: name for name in ("pytest", "hypothesis", "zstandard", "scipy", "pyunfold", "ruff", "mypy")},
     "xdist": "pytest-xdist",
     "scikit_build_core": "scikit-build-core",

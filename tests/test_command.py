@@ -153,3 +153,10 @@ def test_an_output_in_a_folder_with_a_dollar(command):
     os.mkdir("$(a) $b")
     command("run", "options/lund.py", "--output", "$(a) $b/out.root", "--threads", "2")
     assert len(lundframe.read("$(a) $b/out.root")) == 915
+
+
+def test_the_working_folder_may_have_a_dollar_in_its_name(command, monkeypatch, tmp_path):
+    (folder := tmp_path / "a$b").mkdir()
+    monkeypatch.chdir(folder)
+    command("run", "options/lund.py", "--output", "out.root")
+    assert len(lundframe.read("out.root")) > 0

@@ -126,9 +126,11 @@ def _is_builtin(header: Path) -> bool:
 
 @cache
 def _compile(header: Path) -> None:
+    interpreter.cpp()
     if re.search(r'#\s*include\s*[<"]fastjet/', headers.source(header)):
         interpreter.load_fastjet()
-    interpreter.cpp()
+    if re.search(r'#\s*include\s*[<"](onnxruntime_|lundframe/algorithms/Onnx)', headers.source(header)):
+        interpreter.load_onnxruntime()
     if _is_builtin(header):
         interpreter.include(header)
     else:

@@ -13,7 +13,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from lundframe import cargo, installation, interpreter, output
+from lundframe import cargo, installation, interpreter
 
 _PACKAGE = Path(__file__).parent
 _PAYLOAD, _BUILD = "job/job.pickle", "lib/root.json"
@@ -76,7 +76,7 @@ def _root_build() -> list[str]:
 @cache
 def choose_libraries() -> None:
     """Removes those that do not fit this node. ROOT is loaded first, since it brings the C++ library."""
-    output.without_relative_library_path()
+    interpreter.without_relative_library_path()
     folder = installation.PREFIX / "lib"
     os.environ["LUNDFRAME_LIBRARIES"] = str(folder)
     if _root_build() != json.loads((installation.PREFIX / _BUILD).read_text()):

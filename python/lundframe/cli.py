@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NoReturn
 
 from lundframe import __version__
-from lundframe.commands import batch, jobs, measure, node, plot, simulate, taggers
+from lundframe.commands import batch, evaluate, jobs, measure, node, plot, simulate, train
 from lundframe.errors import ConfigurationError, LundframeError
 
 
@@ -23,7 +23,7 @@ def _parser() -> argparse.ArgumentParser:
     parser.add_argument("--version", action="version", version=f"lundframe {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    for module in (jobs, batch, taggers, plot, measure, simulate):
+    for module in (jobs, batch, train, evaluate, plot, measure, simulate):
         module.add_to(commands)
     return parser
 

@@ -53,6 +53,8 @@ def libraries() -> dict[str, Path | None]:
 def cpp() -> Any:
     """The C++ namespace `lundframe`, with the framework and the kernels loaded."""
     os.environ["LUNDFRAME_PREFIX"] = str(installation.PREFIX)
+    if "$" in os.getcwd():
+        without_relative_library_path()
     load_library("libROOTDataFrame")
     for part, folders in {"kernels": ["core"], "framework": ["framework", "algorithms"]}.items():
         if library := libraries()[part]:
@@ -67,6 +69,13 @@ def cpp() -> Any:
         )
     )
     return root().lundframe
+
+
+def without_relative_library_path() -> str:
+    """ROOT looks for libraries in the working folder, and fails if its path has a $. Returns the earlier path."""
+    earlier = str(root().gSystem.GetDynamicPath())
+    root().gSystem.SetDynamicPath(":".join(filter(os.path.isabs, earlier.split(":"))))
+    return earlier
 
 
 def load_library(name: str) -> None:
@@ -122,8 +131,6 @@ def include(*headers: Path) -> None:
     for header in headers:
         if re.search(r'["\n\r]', str(header)):
             raise ConfigurationError(f"the path {str(header)!r} has a quote or a line break, which C++ cannot include")
-        if re.search(rb'#\s*include\s*[<"](onnxruntime_|lundframe/algorithms/Onnx)', header.read_bytes()):
-            load_onnxruntime()
     declare("\n".join(f'#include "{header}"' for header in headers), headers[-1].name)
 
 

@@ -68,21 +68,13 @@ def completed(path: Path) -> Iterator[Path]:
 @contextmanager
 def working_in(folder: str | Path) -> Iterator[None]:
     """For giving ROOT a file's bare name, so that it reads no options into that of the folder."""
-    earlier, library_path = os.getcwd(), without_relative_library_path()
+    earlier, library_path = os.getcwd(), interpreter.without_relative_library_path()
     os.chdir(folder)
     try:
         yield
     finally:
         interpreter.root().gSystem.SetDynamicPath(library_path)
         os.chdir(earlier)
-
-
-def without_relative_library_path() -> str:
-    """ROOT looks for libraries in the working folder, and fails if its path has a $. Returns the earlier path."""
-    system = interpreter.root().gSystem
-    earlier = str(system.GetDynamicPath())
-    system.SetDynamicPath(":".join(filter(os.path.isabs, earlier.split(":"))))
-    return earlier
 
 
 def write_failure(folder: str, name: str) -> OutputError | None:

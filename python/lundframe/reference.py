@@ -25,7 +25,8 @@ def summaries() -> dict[str, str]:
 
 
 def listing() -> str:
-    return "\n".join(f"{name:18} {summary}" for name, summary in summaries().items())
+    width = max(map(len, summaries()))
+    return "\n".join(f"{name:{width}} {summary}" for name, summary in summaries().items())
 
 
 def describe(name: str) -> str:

@@ -16,3 +16,10 @@ def add_command(
     )
     parser.set_defaults(command=action)
     return parser
+
+
+def add_picture_arguments(parser: argparse.ArgumentParser, name: str) -> None:
+    parser.add_argument(
+        "--output", default=f"{name}.pdf", metavar="FILE", help="PDF, PNG or SVG (default: %(default)s)"
+    )
+    parser.add_argument("--title", default="", help="with LaTeX between dollar signs")

@@ -7,8 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from lundframe.commands import add_command
-from lundframe.errors import ConfigurationError
+from lundframe.commands import add_command, add_picture_arguments
 
 Evaluation = Callable[[Any, argparse.Namespace], Any]
 
@@ -28,10 +27,7 @@ def add_to(commands: Any) -> None:
             parser.add_argument(
                 "--taggers", nargs="+", default=["*"], metavar="NAME", help="with wildcards (default: all)"
             )
-        parser.add_argument(
-            "--output", default=f"{name}.pdf", metavar="FILE", help=f"PDF, PNG or SVG (default: {name}.pdf)"
-        )
-        parser.add_argument("--title", default="", help="with LaTeX between dollar signs")
+        add_picture_arguments(parser, name)
         return parser
 
     both, signal = ("signal", "background"), "of the signal (default: %(default)s)"
@@ -67,10 +63,7 @@ def _evaluate(evaluate: Evaluation, arguments: argparse.Namespace) -> str:
 
     path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
     report = evaluate(evaluation, arguments)
-    try:
-        plots.save(report.figure, path)
-    except ValueError as error:
-        raise ConfigurationError(f"a title or label cannot be drawn: {' '.join(str(error).split())}") from None
+    plots.save(report.figure, path)
     return f"{report}\nWrote {path}."
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from lundframe.commands import add_command
+from lundframe.commands import add_command, add_picture_arguments
 from lundframe.errors import ConfigurationError
 
 _SOURCE = "[LABEL=]FILE[:FOLDER]: a job's output, an unfolded result, or a YODA or HEPData file"
@@ -32,10 +32,7 @@ def add_to(commands: Any) -> None:
         parser.add_argument(
             "sources", nargs=sources, metavar="SOURCE", help=_SOURCE if of_densities else "a job's output"
         )
-        parser.add_argument(
-            "--output", default=f"{name}.pdf", metavar="FILE", help=f"PDF, PNG or SVG (default: {name}.pdf)"
-        )
-        parser.add_argument("--title", default="", help="with LaTeX between dollar signs")
+        add_picture_arguments(parser, name)
         if by_pt:
             parser.add_argument("--pt", type=float, metavar="GEV", help="picks the bin of jet pt (default: the first)")
         return parser
@@ -86,10 +83,7 @@ def _plot(draw: Callable[[Any, argparse.Namespace], Any], arguments: argparse.Na
 
     path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
     figure = draw(plots, arguments)
-    try:
-        plots.save(figure, path)
-    except ValueError as error:
-        raise ConfigurationError(f"a title or label cannot be drawn: {' '.join(str(error).split())}") from None
+    plots.save(figure, path)
     return f"Wrote {path}."
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from lundframe import output
+from lundframe.errors import ConfigurationError
 from lundframe.measurement.binning import Binning, bins_within
 
 SUFFIXES = (".pdf", ".png", ".svg")
@@ -61,4 +62,7 @@ def heading(title: str, binning: Binning, pt: float | None) -> str:
 
 def save(figure: Figure, path: Path) -> None:
     with styled(), output.completed(path) as partial:
-        figure.savefig(partial, format=path.suffix[1:], dpi=120)
+        try:
+            figure.savefig(partial, format=path.suffix[1:], dpi=120)
+        except ValueError as error:
+            raise ConfigurationError(f"a title or label cannot be drawn: {' '.join(str(error).split())}") from None

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 import onnx
-import onnxmltools  # type: ignore[import-untyped]
+import onnxmltools
 import xgboost
-from onnxmltools.convert.common.data_types import FloatTensorType  # type: ignore[import-untyped]
+from onnxmltools.convert.common.data_types import FloatTensorType
 
 from lundframe.training.recipes import Training
 from lundframe.training.shards import Array, Batch, Shards

@@ -6,7 +6,7 @@ import argparse
 import dataclasses
 from typing import Any
 
-from lundframe.commands import add_command, evaluate
+from lundframe.commands import add_command
 from lundframe.training.recipes import RECIPES, Training
 
 
@@ -38,7 +38,6 @@ def add_to(commands: Any) -> None:
     train.add_argument("--seed", type=int, default=Training.seed, help="of the split, the weights and the order")
     train.add_argument("--bfloat16", action="store_true", help="faster on a processor that has it, and else far slower")
     train.add_argument("--threads", type=int, default=1, metavar="N", help="cores to use (default: 1)")
-    evaluate.add_to(commands)
 
 
 def _train(arguments: argparse.Namespace) -> str:
