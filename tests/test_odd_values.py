@@ -106,6 +106,11 @@ def test_a_negative_mass_counts_as_zero(everything):
     assert odd.Lund.mass[1].tolist() == odd.Lund.mass[0].tolist()
 
 
+def test_an_azimuth_too_large_to_wrap_marks_its_jet(everything):
+    write([*GOOD, (50, 0.2, 1e29, 0.14)])
+    assert everything().LundJet.status.tolist() == [0, 2, 0]
+
+
 @pytest.mark.parametrize("value", [NAN, INF, -INF])
 @pytest.mark.parametrize("field", range(5), ids=["pt", "eta", "phi", "mass", "weight"])
 def test_a_momentum_that_is_not_finite_marks_its_jet(everything, field, value):

@@ -191,9 +191,16 @@ def translated_errors(owner: str = "", otherwise: type[LundframeError] = Configu
             yield
         except exception as error:
             kinds = {"ConfigurationError": ConfigurationError, "ReadError": InputError, "WriteError": OutputError}
-            message = _diagnostic(printed()) if "error: " in printed() else " ".join(str(error.what()).split())
+            message = _diagnostic(printed()) if "error: " in printed() else " ".join(_what(error).split())
             prefix = "" if not owner or owner.rpartition(" ")[2] + ": " in message else f"{owner}: "
             raise kinds.get(type(error).__name__, otherwise)(prefix + message) from None
+
+
+def _what(error: Any) -> str:
+    try:
+        return str(error.what())
+    except UnicodeDecodeError as failure:  # it quotes a damaged file
+        return failure.object.decode(errors="replace")
 
 
 def _diagnostic(printed: str) -> str:

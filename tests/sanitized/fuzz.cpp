@@ -1,0 +1,216 @@
+// Sends random entries, with broken links and odd numbers, through all of the core library on two threads.
+//
+//     fuzz FIRST_SEED ENTRIES
+
+#include "lundframe/core/Features.h"
+#include "lundframe/core/JetValues.h"
+#include "lundframe/core/LikelihoodModel.h"
+#include "lundframe/core/Links.h"
+#include "lundframe/core/analyticScores.h"
+#include "lundframe/core/correlators.h"
+#include "lundframe/core/measurement.h"
+#include "lundframe/core/rescale.h"
+#include "lundframe/core/shapes.h"
+#include "lundframe/core/softDrop.h"
+#include "lundframe/core/splittings.h"
+#include "lundframe/core/vary.h"
+
+#include <atomic>
+#include <cstdio>
+#include <cstdlib>
+#include <deque>
+#include <random>
+#include <thread>
+
+using namespace lundframe;
+
+#ifdef PLAIN_BLOCKS
+void* lundframe::takeBlock(std::size_t bytes) { return ::operator new(bytes, std::align_val_t{64}); }
+void lundframe::returnBlock(void* block, std::size_t) noexcept { ::operator delete(block, std::align_val_t{64}); }
+#endif
+
+namespace {
+
+thread_local long currentSeed;
+
+void require(bool holds, const char* what) {
+  if (holds) return;
+  std::fprintf(stderr, "seed %ld: %s\n", currentSeed, what);
+  std::abort();
+}
+
+/// Outputs are floats, so a number must be finite as one.
+template <class Numbers> void requireFinite(const Numbers& numbers, const char* what) {
+  for (const double number : numbers) require(std::abs(number) <= std::numeric_limits<float>::max(), what);
+}
+
+class RandomEntry {
+public:
+  explicit RandomEntry(long seed) : engine_(seed), oddity_(oneOf<double>({0, 0, 0.003, 0.03, 0.5})) {}
+
+  int below(int limit) { return static_cast<int>(engine_() % static_cast<unsigned>(limit)); }
+  template <class T> T oneOf(std::initializer_list<T> choices) { return choices.begin()[below(choices.size())]; }
+
+  Jets jets() {
+    std::vector<ParticleTable> tables(oneOf({1, 1, 1, 3}));
+    for (ParticleTable& each : tables) each = table();
+    const Span<const ParticleTable> all(tables.data(), static_cast<int>(tables.size()));
+    const Links chosen = links(all);
+    Jets found = collectJets(all, chosen);
+    require(found.jets.size() == chosen.ends.size(), "a jet was lost");
+    return found;
+  }
+
+private:
+  double uniform(double low, double high) { return std::uniform_real_distribution(low, high)(engine_); }
+  bool isOdd() { return uniform(0, 1) < oddity_; }
+
+  /// On a grid at times, which makes ties.
+  Column column(int size, double low, double high) {
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    const double step = oneOf({0.0, 0.0, (high - low) / 4});
+    std::vector<double>& values = columns_.emplace_back(isOdd() ? below(size + 2) : size);
+    for (double& value : values) {
+      value = step > 0 ? low + step * below(5) : uniform(low, high);
+      if (isOdd()) value = oneOf({0.0, -value, 1e-300, 1e-30, 1e-9, 30.0, 1e9, 1e29, 1e300, infinity, std::nan("")});
+    }
+    return values;
+  }
+
+  std::vector<int> integers(int size, int limit) {
+    std::vector<int> values(size);
+    using Limits = std::numeric_limits<int>;
+    for (int& value : values) value = isOdd() ? oneOf({-1, limit, 999, Limits::min(), Limits::max()}) : below(limit);
+    return values;
+  }
+
+  ParticleTable table() {
+    static constexpr int photon = 22;
+    const int size = below(oneOf({4, 30, 30, 150, 700}));
+    const double width = oneOf({1e-6, 0.4, 4.0});
+    ParticleTable made;
+    if (below(3) > 0)
+      made.pt = column(size, 0.1, 200), made.eta = column(size, -width, width),
+      made.phi = column(size, 3 - width, 3 + width);
+    else made.px = column(size, 1, 200), made.py = column(size, -width, width), made.pz = column(size, -50, 50);
+    if (below(2)) (below(2) ? made.energy : made.mass) = column(size, 0, 300);
+    if (below(4) == 0) made.weight = column(size, 0, 1);
+    if (below(4) > 0) made.charge = column(size, -2, 2);
+    if (below(2)) made.id = column(size, 10, 26);
+    made.unique_id = column(size, 0, 2 * size);
+    made.photon_ids = {&photon, 1};
+    return made;
+  }
+
+  Links links(Span<const ParticleTable> tables) {
+    const int jets = below(4), particles = totalSize(tables);
+    Links made;
+    switch (below(5)) {
+    case 0:
+      made = Links::fromCounts(integers(jets, particles / (jets + !jets) + 1), particles);
+      break;
+    case 1:
+      made = Links::fromRanges(integers(jets, particles / 3 + 1), integers(jets + isOdd(), particles + 1), particles);
+      break;
+    case 2:
+      made = Links::fromJetIndices(integers(particles + isOdd(), jets + 1), below(2) ? jets : -1);
+      break;
+    case 3:
+      made = Links::fromPadding(tables[0], jets);
+      break;
+    default:
+      made = Links::fromCones(column(jets, -1, 1), column(jets, 2, 4), 1, tables);
+    }
+    if (below(4) == 0) made.followIndices(integers(particles, particles + 1));
+    if (below(8) == 0) made.followUniqueIds(tables);
+    return made;
+  }
+
+  std::mt19937_64 engine_;
+  double oddity_;
+  std::deque<std::vector<double>> columns_;
+};
+
+void checkTree(Span<const Subjet> tree, int particles) {
+  require(tree.size() == std::max(2 * particles - 1, 0), "the tree has the wrong size");
+  std::vector<int> parents(tree.size());
+  for (int i = particles; i < tree.size(); ++i)
+    for (const int prong : {tree[i].harder, tree[i].softer})
+      require(prong >= 0 && prong < i && ++parents[prong] == 1, "a subjet was merged twice, or too early");
+}
+
+void checkObservables(RandomEntry& random, Span<const Particle> particles, const Jet& jet, Span<const Subjet> tree) {
+  const double beta = random.oneOf({0.5, 1.0, 2.0});
+  if (particles.size() < 100) {
+    const Correlators sums = correlate(particles, beta);
+    requireFinite(std::array{sums.e2, sums.e3, sums.c2(), sums.d2()}, "a correlator is not finite");
+  }
+  requireFinite(angularities(particles, jet.momentum, {AngularityRules::Axis(random.below(2))}),
+                "an angularity is not finite");
+  requireFinite(subjettiness(particles, {SubjettinessRules::Axes(random.below(2)), random.below(2) > 0, 3, beta}),
+                "a subjettiness is not finite");
+  requireFinite(std::array{jetCharge(particles, jet.pt(), 0.5)}, "the charge is not finite");
+  requireFinite(lundMultiplicities(tree, {0, 1}), "a multiplicity is not finite");
+  if (tree.size() < 2) return;
+  const ColourFlow flow(tree, tree.size() - 1, 0);
+  requireFinite(std::array{flow.sharing, flow.emission}, "the colour flow is not finite");
+}
+
+/// Returns the number of jets with particles.
+int check(long seed, const LikelihoodModel& likelihood, const PlaneBinning& binning, Sums& densities, Sums& responses) {
+  RandomEntry random(currentSeed = seed);
+  Jets jets = random.jets();
+  if (random.below(3) == 0) jets = rescale(jets, {Rescaling(random.below(3))});
+  const DeclusteringRules rules{JetAlgorithm(random.oneOf({0, 0, 1, 2})), Planes(random.below(3)),
+                                random.oneOf({0.0, 1.0})};
+  const Declustering lund = decluster(jets, rules);
+  for (const Emission& e : lund.emissions)
+    requireFinite(std::array{e.delta, e.kt, e.z, e.psi, e.mass}, "an emission is not finite");
+
+  int filled = 0;
+  for (int row = 0; row < lund.size(); ++row) {
+    const DeclusteredJet& jet = lund.jets[row];
+    const Span<const Particle> particles = jets.constituents(jets.jets[row]);
+    require((jet.status == JetStatus::good) == !particles.empty(), "the status does not fit the particles");
+    checkTree(lund.tree(jet), particles.size());
+    checkObservables(random, particles, jets.jets[row], lund.tree(jet));
+    requireFinite(std::array{likelihood(jet, lund.primaryPlane(jet), lund.tree(jet)).total()}, "a score is not finite");
+    if (particles.empty()) continue;
+    Features features;
+    appendFeatures(lund, row, {{Leading(random.below(3))}, FeatureSet(random.below(6))}, features);
+    for (const Buffer<float>& table : features) requireFinite(table, "a feature is not finite");
+    ++filled;
+  }
+
+  require(softDrop(lund, {random.oneOf({-1.0, 0.0, 2.0})}, random.below(2)).size() == jets.size(),
+          "grooming lost a jet");
+  const Declustering varied = decluster(vary(jets, {0.9, 1.1, 1, 1, 1, 0.01}, static_cast<double>(seed)), rules);
+  addDensity(binDensity(binning, lund, {1, 1}), densities);
+  addResponse(binResponse(binning, {}, varied, lund, {1, 1}), responses);
+  return filled;
+}
+
+} // namespace
+
+int main(int count, char** arguments) {
+  require(count == 3, "usage: fuzz FIRST_SEED ENTRIES");
+  const long first = std::atol(arguments[1]), entries = std::atol(arguments[2]);
+
+  LikelihoodSettings settings;
+  settings.pt_edges = {0, 1e6}, settings.secondary = true, settings.plane_step = 1;
+  const LikelihoodBinning cells(settings);
+  const std::vector<double> ones(static_cast<std::size_t>(cells.size()), 1), twos(ones.size(), 2);
+  const LikelihoodModel likelihood(cells, {ones.data(), ones.data()}, {twos.data(), twos.data()});
+  const PlaneBinning binning({});
+
+  std::atomic<long> next = first, jets = 0;
+  const auto work = [&] {
+    Sums densities = densitySums(binning, 2, true), responses = responseSums(binning, 2);
+    for (long seed; (seed = next++) < first + entries;) jets += check(seed, likelihood, binning, densities, responses);
+  };
+  std::thread other(work);
+  work();
+  other.join();
+  std::printf("%ld entries, with %ld jets that have particles\n", entries, jets.load());
+  require(jets > entries / 4, "too few jets reached the algorithms");
+}
