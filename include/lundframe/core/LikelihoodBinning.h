@@ -39,6 +39,8 @@ public:
   const LikelihoodSettings settings;
   const Axis mass, z, leading_angle, angle, kt, primary_score, secondary_score;
 
+  /// For cppyy, which cannot bind a struct that has a base.
+  double ptEdge(int edge) const { return settings.pt_edges.at(edge); }
   int ptBins() const { return static_cast<int>(settings.pt_edges.size()) - 1; }
 
   /// −1 outside the edges.

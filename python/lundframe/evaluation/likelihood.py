@@ -10,6 +10,7 @@ import numpy as np
 from matplotlib.colors import CenteredNorm, LogNorm, PowerNorm
 
 from lundframe import interpreter, reading
+from lundframe.algorithm import builtin
 from lundframe.errors import ConfigurationError, suggestion
 from lundframe.evaluation.report import Report
 from lundframe.measurement.binning import Array
@@ -21,10 +22,11 @@ _LEADING = (r"$\ln(m/\mathrm{GeV})$", r"$\ln z$")
 
 def maps(model: str = "w", pt: float | None = None, angle: float = 1.75, title: str = "") -> Report:
     """Figs. 8 and 9 of arXiv:1807.04758, in the bin of `pt` or else the last, and at a leading ln 1/Δ of `angle`."""
+    builtin("LikelihoodTagger")  # compiles the reader of its files
     with interpreter.translated_errors():
         stored = interpreter.cpp().likelihoodFile.read(model)
     binning = stored.model.binning()
-    edges = interpreter.elements(binning.settings.pt_edges)
+    edges = [binning.ptEdge(edge) for edge in range(binning.ptBins() + 1)]
     pt_bin = binning.ptBins() - 1 if pt is None else binning.ptBin(pt)
     if pt_bin < 0:
         raise ConfigurationError(f"the jet pt is {pt:g}, but the model has {edges[0]:g} to {edges[-1]:g} GeV")
@@ -40,7 +42,9 @@ def maps(model: str = "w", pt: float | None = None, angle: float = 1.75, title: 
         raise ConfigurationError(f"the model lacks a class at this pt with a leading ln 1/Δ of {angle:g}")
     leading = _cells(binning.leadingTable(pt_bin), binning.z, binning.mass)
     plane = _cells(binning.planeTable(pt_bin, angle_bin), binning.angle, binning.kt).T
-    terms = np.where(signal[plane] + background[plane] > 0, np.vectorize(stored.model.term)(plane), np.nan)
+    terms = np.where(
+        signal[plane] + background[plane] > 0, np.vectorize(lambda cell: stored.model.term(int(cell)))(plane), np.nan
+    )
 
     with style.styled():
         figure = style.new_figure((13, 10))

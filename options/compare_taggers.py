@@ -1,0 +1,13 @@
+"""Every shipped W tagger, on one clustering of each jet. `lundframe evaluate` compares their scores."""
+
+from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra
+
+lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet"), variant="spra1"))
+taggers = [
+    LikelihoodTagger("Likelihood", lund, model="w"),
+    OnnxTagger("D2Bdt", lund, model="w_bdt"),
+    OnnxTagger("Lstm", lund, model="w_lstm"),
+    OnnxTagger("Tree", lund, model="w_tree"),
+]
+
+job = Job(chain=taggers, output="compared.root")
