@@ -60,8 +60,9 @@ def resilience(
             drawn = np.array([points[name] for name in members])
             (x, x_error), (y, y_error) = np.where(np.isfinite(drawn), drawn, np.nan).transpose(1, 2, 0)
             axes.errorbar(x, y, y_error, x_error, "o-", color=colour, linewidth=1.2, label=label)
-        axes.set(xlabel=r"Resilience $\zeta$", ylabel=r"Performance $\epsilon_S/\sqrt{\epsilon_B}$", title=title)
-        axes.set(xlim=(0, None), ylim=(0, None))
+        axes.set(xlabel=r"Resilience $\zeta$", ylabel=r"Performance $\epsilon_S/\epsilon_B^{1/2}$", title=title)
+        shown = [each.value for each, _ in points.values() if np.isfinite(each.value)] or [1]
+        axes.set(xscale="log", xlim=(min(shown) / 1.5, max(shown) * 1.5), ylim=(0, None))
         axes.legend(title=rf"$\epsilon_S = {efficiency:g}$", title_fontsize=14)
     rows = [[name, *map(written, point)] for name, point in points.items()]
     return Report(figure, [["Tagger", "Resilience", "Performance"], *rows])
