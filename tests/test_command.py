@@ -128,7 +128,9 @@ def test_a_missing_option_file(fails):
 
 def test_list_and_help_do_not_start_root():
     code = "import sys; from lundframe.cli import main; main(['list']); assert 'ROOT' not in sys.modules"
-    assert "LundDeclusterer    Reclusters each jet" in subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert "LundDeclusterer          Reclusters each jet" in subprocess.check_output(
+        [sys.executable, "-c", code], text=True
+    )
 
 
 def test_a_bar_on_a_terminal():

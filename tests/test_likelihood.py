@@ -178,13 +178,13 @@ def test_further_planes_and_prongs_change_no_score(run):
 
 def test_wrong_models_are_named(run, lund, model, hadd):
     other = train(lund, "other.root", sample="background", kt_min=1, **ONE_BIN)
-    interpreter.cpp().writeRecord("newer.root", "likelihood_description", "2\n\n")
+    interpreter.cpp().writeRecord("newer.root", "likelihood_description", "3\n\n")
     complaints = {
         "missing.root": "cannot be opened",
         str(files.SAMPLE): "not the output of a LikelihoodTrainer",
         "signal.root": "no bin of pt has both",
         hadd("mixed.root", "signal.root", other): "settings or chains differ",
-        "newer.root": "format version 2.*upgrade",
+        "newer.root": "format version 3.*upgrade",
     }
     for path, complaint in complaints.items():
         with pytest.raises(ConfigurationError, match=f'the model "{path}": .*{complaint}'):
@@ -199,3 +199,14 @@ def test_score_filter(run, jets_min):
     expected = np.flatnonzero(ak.sum(scores >= 2, axis=1) >= jets_min)
     assert 0 < len(expected) < len(scores)
     assert kept.Input.entry.tolist() == expected.tolist()
+
+
+def test_a_model_of_format_version_1_adds_up_with_a_new_one(run, hadd):
+    old = files.SAMPLE.with_name("likelihood_w.root")
+    with uproot.open(old) as file:
+        assert file["likelihood_description"]["text"].array()[0].startswith("1\n")
+    nothing = train(shipped_chain(), "nothing.root", Filter("None", "false"))
+    both = hadd("both.root", old, nothing)
+    lund = shipped_chain()
+    events = run(LikelihoodTagger("Old", lund), LikelihoodTagger("Both", lund, model=both))
+    assert events.Both.score.tolist() == events.Old.score.tolist()

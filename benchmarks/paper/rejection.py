@@ -43,7 +43,7 @@ def figure_15(study: Study) -> None:
 
 
 def lundnet(study: Study) -> None:
-    options = ("--options", "options/lund.py", "--set", "Features.leading=mass")
+    options = ("--options", "options/lund.py", "--set", "Features.leading=mass", "--epochs", "4")
     tree = study.tagger("Tree", LundDeclusterer("Lund", Jets("LundJet")), "tree", *options, sample="lundnet_training")
     signal, background = study.scores("all", [tree], "lundnet_test")
     study.show("lundnet", evaluation.roc(signal, background, title="$p_t > 500$ GeV, particle level"))

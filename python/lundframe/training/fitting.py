@@ -38,7 +38,6 @@ _PATIENCE = 4
 class FittedNetwork:
     def __init__(self, training: Training, shards: Shards, checkpoint: Path, threads: int) -> None:
         torch.set_num_threads(threads)
-        torch.set_flush_denormal(True)
         torch.manual_seed(training.seed)
         self._training, self._shards = training, shards
         self.network = NETWORKS[training.tagger]()
@@ -46,7 +45,11 @@ class FittedNetwork:
         self._optimizers = self.network.optimizers()
         #: The validation loss after each epoch.
         self.losses: list[float] = []
-        self.network.load_state_dict(self._fit(checkpoint))
+        torch.set_flush_denormal(True)  # an LSTM's gradients fade into these, which are slow
+        try:
+            self.network.load_state_dict(self._fit(checkpoint))
+        finally:
+            torch.set_flush_denormal(False)
         self.network.eval()
 
     def _fit(self, checkpoint: Path) -> dict[str, Tensor]:
