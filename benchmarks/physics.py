@@ -13,7 +13,7 @@ import lundframe
 from benchmarks.common import print_table, simulated
 from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, Spra
 from lundframe.evaluation.report import written
-from lundframe.statistics import Roc
+from lundframe.evaluation.scores import curves, read_scores
 from support import files, oracle
 
 
@@ -46,13 +46,10 @@ def main(samples: Path) -> None:
     _agreement(qcd)
 
     tagger = LikelihoodTagger("WTag", LundDeclusterer("Lund", Spra("Spra", Jets("LundJet"))))
-    scores, weights = zip(*(_scores(_run(tagger, path)) for path in (w, qcd)), strict=True)
-    roc = Roc(*scores, *weights)
+    with tempfile.TemporaryDirectory(dir=samples) as folder:
+        jobs = (Job(chain=[tagger], inputs=[path], output=Path(folder, path.name), threads=2) for path in (w, qcd))
+        [roc] = curves(*(read_scores([str(job.run().output)]) for job in jobs)).values()
     print_table(
         ["W efficiency", "Lowest score", "QCD rejection"],
         ([str(e), f"{roc.threshold(e):.2f}", written(roc.rejection(e))] for e in (0.3, 0.4, 0.5, 0.6, 0.7)),
     )
-
-
-def _scores(events: Any) -> list[Any]:
-    return [ak.to_numpy(ak.flatten(values)) for values in ak.broadcast_arrays(events.WTag.score, events.Input.weight)]

@@ -8,11 +8,16 @@ from pathlib import Path
 from lundframe.errors import ConfigurationError
 
 
+def has_steps(folder: Path) -> bool:
+    """A finished step is a file or folder with no suffix."""
+    return any(not path.suffix for path in folder.glob("*"))
+
+
 def claim(folder: Path, settings: object, foreign: str) -> Path:
-    """Makes the folder, or takes it over unless it holds a finished step, which has no suffix, with other settings."""
+    """Makes the folder, or takes it over unless it holds a finished step with other settings, or foreign files."""
     record, text = folder / "settings.json", json.dumps(settings)
     same = record.exists() and record.read_text() == text
-    if not same and any(path.suffix == "" or not record.exists() for path in folder.glob("*")):
+    if not same and (has_steps(folder) if record.exists() else any(folder.glob("*"))):
         raise ConfigurationError(f"{folder} holds {foreign}: remove it, or choose another output")
     folder.mkdir(exist_ok=True)
     record.write_text(text)

@@ -40,7 +40,7 @@ def train(training: Training, name: str, threads: int = 1) -> str:
     try:
         report = (_train_model if training.recipe.features else _train_likelihood)(training, job, folder, path)
     except LundframeError:
-        if all(step.suffix for step in folder.iterdir()):
+        if not resumption.has_steps(folder):
             shutil.rmtree(folder)
         raise
     shutil.rmtree(folder)

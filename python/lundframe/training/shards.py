@@ -6,6 +6,7 @@ import json
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -39,11 +40,16 @@ class Batch:
     def __len__(self) -> int:
         return len(self.label)
 
+    @cached_property
+    def _ends(self) -> list[Array]:
+        """Where each jet's rows end in each table."""
+        return [np.cumsum(rows) for rows in self.rows]
+
     def take(self, jets: Array) -> Batch:
         tables = []
-        for table, rows in zip(self.tables, self.rows, strict=True):
+        for table, rows, ends in zip(self.tables, self.rows, self._ends, strict=True):
             sizes = rows[jets]
-            tables.append(table[np.repeat(np.cumsum(rows)[jets] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())])
+            tables.append(table[np.repeat(ends[jets] - np.cumsum(sizes), sizes) + np.arange(sizes.sum())])
         return Batch(self.label[jets], self.weight[jets], tables, [rows[jets] for rows in self.rows])
 
     def arrays(self) -> list[Array]:
