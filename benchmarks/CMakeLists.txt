@@ -11,7 +11,7 @@ foreach(name fastjet fastjettools fastjetcontribfragile)
   list(APPEND peers ${${name}_LIBRARY})
 endforeach()
 
-foreach(program kernels observables)
+foreach(program job kernels observables)
   add_executable(${program} ${program}.cpp)
   target_include_directories(${program} SYSTEM PRIVATE ${FASTJET_INCLUDE})
   target_include_directories(${program} PRIVATE ../tests)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import subprocess
 import sys
 from collections.abc import Iterable, Sequence
@@ -42,6 +43,11 @@ class Cost:
     megabytes: float
     printed: str
 
+    @property
+    def loop_seconds(self) -> float:
+        """As a job's summary gives it."""
+        return float(re.findall(r"the loop took ([\d.]+) s", self.printed)[0])
+
 
 # A process starts with its parent's peak memory, so a small one stands between.
 _WATCHER = """
@@ -62,8 +68,27 @@ def best_of_three(*command: str | Path) -> Cost:
     return min((measure(*command) for _ in range(3)), key=lambda cost: cost.seconds)
 
 
-def judged(ratio: float, target: float) -> str:
-    return f"{ratio:.2f}" + ("" if ratio >= target else f" (misses {target:g})")
+def run_job(options: str, source: Path, output: Path, *words: str) -> Cost:
+    return best_of_three(*LUNDFRAME, "run", f"options/{options}.py", "--input", source, "--output", output, *words)
+
+
+def seconds_inside(command: Sequence[str | Path], paths: Sequence[Path], turns: int = 2) -> list[float]:
+    """The best time for each path, from a program that takes paths and prints the seconds that each took."""
+    printed = list(map(float, measure(*command, *[*paths] * turns).printed.split()))
+    return [min(printed[i :: len(paths)]) for i in range(len(paths))]
+
+
+def built(program: str) -> Path:
+    build = CHECKOUT / "build" / "benchmarks"
+    configure = ["--fresh", "-S", str(HERE), "-B", str(build)]
+    for step in (configure, ["--build", str(build), "--parallel", "2", "--target", program]):
+        subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
+    return build / program
+
+
+def judged(ratio: float, target: float, at_most: bool = False) -> str:
+    reached = ratio <= target if at_most else ratio >= target
+    return f"{ratio:.2f}" + ("" if reached else f" (misses {target:g})")
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

@@ -5,15 +5,11 @@ from __future__ import annotations
 import json
 import shutil
 import subprocess
-import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-import awkward as ak
-
-from benchmarks.common import LUNDFRAME, Cost, dijets, judged, measure, print_table, repeated
-from benchmarks.jobs import _loop_seconds
-from support import files
+from benchmarks import inputs
+from benchmarks.common import LUNDFRAME, Cost, judged, measure, print_table
 
 _LARGE_FILES, _MANY_FILES = 12, 10_000
 
@@ -33,11 +29,11 @@ def scaling(pattern: str, jets: int, folder: Path) -> None:
     costs = {" ".join(way): cost(*way) for way in ways}
     print_table(
         [f"{jets:,} jets", "Command, s", "Loop, s"],
-        ([way, f"{cost.seconds:.1f}", f"{_loop_seconds(cost):.1f}"] for way, cost in costs.items()),
+        ([way, f"{cost.seconds:.1f}", f"{cost.loop_seconds:.1f}"] for way, cost in costs.items()),
     )
     *_, one, two = costs.values()
     print(f"Two Dask workers over one: {judged(one.seconds / two.seconds, 1.7)} for the command,", end=" ")
-    print(f"{judged(_loop_seconds(one) / _loop_seconds(two), 1.7)} in the loop\n")
+    print(f"{judged(one.loop_seconds / two.loop_seconds, 1.7)} in the loop\n")
 
 
 def planning(pattern: str, folder: Path) -> None:
@@ -50,11 +46,11 @@ def planning(pattern: str, folder: Path) -> None:
     )
 
 
-def billion(options: str, inputs: Sequence[Path], folder: Path) -> list[str]:
+def billion(options: str, paths: Sequence[Path], folder: Path) -> list[str]:
     """From a bundle's reports on a tiny input, a sample, and that sample repeated, which compresses too well."""
     bundle, reports = folder / options, []
     measure(*LUNDFRAME, "bundle", f"options/{options}.py", "--folder", bundle)
-    for path in inputs:
+    for path in paths:
         subprocess.run(["./run.sh", "--input", path], cwd=bundle, check=True, capture_output=True)
         reports.append(json.loads((bundle / "report.json").read_text()))
     tiny, once, often = reports
@@ -69,17 +65,12 @@ def billion(options: str, inputs: Sequence[Path], folder: Path) -> list[str]:
 
 
 def main(samples: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=samples) as name:
-        folder = Path(name)
-        jets = files.simulated(dijets(samples))
-        jets = jets[ak.num(jets) > 0]
-        files.sample(tiny := folder / "tiny.root", jets[:10])
-        files.sample(folder / "one.root", jets)
-        large = repeated(folder / "one.root", 50)
-
-        scaling(copies(large, _LARGE_FILES), _LARGE_FILES * 50 * int(ak.sum(ak.num(jets))), folder)
-        planning(copies(tiny, _MANY_FILES), folder)
+    with inputs.made_in(samples) as made:
+        large = made.whole.times(50)
+        scaling(copies(large.path, _LARGE_FILES), _LARGE_FILES * large.jets, made.folder)
+        planning(copies(made.tiny.path, _MANY_FILES), made.folder)
+        paths = [made.tiny.path, made.whole.path, large.path]
         print_table(
             ["Job", "To start, core-seconds", "A billion jets, core-hours", "Their output, GB"],
-            (billion(options, [tiny, folder / "one.root", large], folder) for options in ("lund", "tag_w", "density")),
+            (billion(options, paths, made.folder) for options in ("lund", "tag_w", "density")),
         )

@@ -2,66 +2,46 @@
 
 from __future__ import annotations
 
-import re
 import sys
-import tempfile
+from functools import partial
 from pathlib import Path
 
-import awkward as ak
+from benchmarks import inputs
+from benchmarks.common import HERE, Cost, best_of_three, judged, print_table, run_job
 
-from benchmarks.common import HERE, LUNDFRAME, Cost, best_of_three, dijets, judged, print_table, repeated
-from support import files
-
-
-def _loop_seconds(cost: Cost) -> float:
-    return float(re.findall(r"the loop took ([\d.]+) s", cost.printed)[0])
+# For each option file: the most that its start-up may take, in hand-written jobs; the least speed-up for a further jet.
+_TARGETS = {"lund": (0.75, 3), "tag_w": (0.75, 1), "observables": (1.5, 1)}
 
 
 def main(samples: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=samples) as name:
-        folder = Path(name)
-        jets = files.simulated(dijets(samples))
-        jets = jets[ak.num(jets) > 0]
-        files.sample(folder / "tiny.root", jets[:10])
-        files.sample(folder / "one.root", jets)
-        tiny, small, large = folder / "tiny.root", repeated(folder / "one.root", 5), repeated(folder / "one.root", 50)
-        count = 50 * int(ak.sum(ak.num(jets)))
+    with inputs.made_in(samples) as made:
+        files = made.tiny, made.whole.times(10), made.whole.times(100)
+        by_hand = partial(best_of_three, sys.executable, HERE / "handwritten.py", "simulated", "Events", made.output)
+        peer = [by_hand(file.path) for file in files]
+        ours = {options: [run_job(options, file.path, made.output) for file in files] for options in _TARGETS}
+        threaded = {options: run_job(options, files[2].path, made.output, "--threads=2") for options in ours}
 
-        def ours(options: str, path: Path, threads: int = 1) -> Cost:
-            return best_of_three(
-                *LUNDFRAME,
-                "run",
-                f"options/{options}.py",
-                "--input",
-                path,
-                "--output",
-                folder / "out.root",
-                "--threads",
-                str(threads),
-            )
+    def further(costs: list[Cost]) -> float:
+        return 1e6 * (costs[2].seconds - costs[0].seconds) / files[2].jets
 
-        def peer(path: Path) -> Cost:
-            return best_of_three(
-                sys.executable, HERE / "handwritten.py", "simulated", "Events", folder / "out.root", path
-            )
+    def cells(costs: list[Cost]) -> list[str]:
+        return [
+            *(f"{c.seconds:.2f}" for c in costs),
+            *(f"{c.megabytes:.0f}" for c in costs[1:]),
+            f"{further(costs):.1f}",
+        ]
 
-        costs = {
-            "hand-written, with LundGenerator": [peer(path) for path in (tiny, small, large)],
-            "options/lund.py": [ours("lund", path) for path in (tiny, small, large)],
-            "options/tag_w.py": [ours("tag_w", path) for path in (tiny, small, large)],
-        }
-        further = {job: 1e6 * (cost[2].seconds - cost[0].seconds) / count for job, cost in costs.items()}
-        print_table(
-            ["Job", "10 entries, s", "Each further jet, µs", f"MB, {count // 10:,} jets", f"MB, {count:,} jets"],
-            (
-                [job, f"{c[0].seconds:.2f}", f"{further[job]:.1f}", f"{c[1].megabytes:.0f}", f"{c[2].megabytes:.0f}"]
-                for job, c in costs.items()
-            ),
-        )
-        peer_cost, our_cost, _ = further.values()
-        print(f"Each further jet, hand-written over options/lund.py: {judged(peer_cost / our_cost, 3)}\n")
-        for options in ("lund", "tag_w"):
-            one, two = costs[f"options/{options}.py"][2], ours(options, large, threads=2)
-            in_loop = judged(_loop_seconds(one) / _loop_seconds(two), 1.7)
-            print(f"Two threads over one, options/{options}.py: {in_loop} in the loop,", end=" ")
-            print(f"{one.seconds / two.seconds:.2f} for the command\n")
+    def ratios(options: str) -> list[str]:
+        (slowest, least), one, two = _TARGETS[options], ours[options], threaded[options]
+        return [
+            judged(further(peer) / further(one), least),
+            judged(one[0].seconds / peer[0].seconds, slowest, at_most=True),
+            judged(one[2].loop_seconds / two.loop_seconds, 1.7),
+        ]
+
+    heads = [*(f"{file.jets:,} jets, s" for file in files), *(f"{file.jets:,} jets, MB" for file in files[1:])]
+    rows = [[f"options/{options}.py", *cells(costs), *ratios(options)] for options, costs in ours.items()]
+    print_table(
+        ["Job", *heads, "Each further jet, µs", "Its speed-up", "Start-up over the peer's", "Two threads, in the loop"],
+        [["hand-written, with LundGenerator", *cells(peer), "", "", ""], *rows],
+    )

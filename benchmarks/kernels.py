@@ -2,39 +2,41 @@
 
 from __future__ import annotations
 
-import subprocess
 from collections.abc import Mapping
 from pathlib import Path
 
-from benchmarks.common import CHECKOUT, HERE, dijets, judged, measure, print_table
+import awkward as ak
+
+from benchmarks import inputs
+from benchmarks.common import built, dijets, judged, measure, print_table
+
+_SIZES = (2, 5, 10, 50, 250, 500, 2000, 5000, 20000)
 
 # For each comparison: its description, and the ratio to reach.
 _CASES = {
     "detector": ("primary plane, 2 TeV dijets at detector level", 5),
     "small": ("primary plane, those with 18 to 29 particles", 4),
     "large": ("primary plane, particle level with 85 to 115", 4),
-    "resized": ("primary plane, jets cut down or piled up", 1),
+    "resized": ("primary plane, resized jets", 1),
     "generator": ("primary plane, against contrib", 5),
+    "kt": ("primary plane of a kt tree", 1),
+    "antikt": ("primary plane of an anti-kt tree", 1),
     "chain": ("SPRA1, primary plane and score", 4),
+    "resized_chain": ("SPRA1, primary plane and score, on resized jets", 1),
 }
 
 
 def main(samples: Path) -> None:
-    print_comparisons(built("kernels"), dijets(samples), _CASES)
+    print_comparisons("kernels", samples, _CASES)
 
 
-def built(program: str) -> Path:
-    build = CHECKOUT / "build" / "benchmarks"
-    configure = ["--fresh", "-S", str(HERE), "-B", str(build)]
-    for step in (configure, ["--build", str(build), "--parallel", "2", "--target", program]):
-        subprocess.run(["cmake", *step], check=True, stdout=subprocess.DEVNULL)
-    return build / program
-
-
-def print_comparisons(program: Path, sample: Path, cases: Mapping[str, tuple[str, float]]) -> None:
-    """Runs a program that uses timing.h."""
+def print_comparisons(program: str, samples: Path, cases: Mapping[str, tuple[str, float]]) -> None:
+    """Runs a program that uses timing.h, on the dijets and on jets of each size."""
+    with inputs.made_in(samples) as made:
+        resized = ak.concatenate([made.resized(size, min(100_000 // size, 10_000)) for size in _SIZES])
+        printed = measure(built(program), dijets(samples), made.write("resized", resized).path).printed
     rows = []
-    for line in measure(program, sample).printed.splitlines():
+    for line in printed.splitlines():
         case, particles, ours, theirs, peer = line.split(";")
         description, target = cases[case]
         rows.append(

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import awkward as ak
 import numpy as np
 import uproot
 
 import lundframe
-from benchmarks.common import HERE, dijets, judged, measure, print_table
+from benchmarks import inputs
+from benchmarks.common import HERE, judged, print_table, seconds_inside
 from lundframe import options
 from lundframe.survey import survey
 from support import files
@@ -31,14 +30,7 @@ def _lundframe_seconds(path: Path, output: Path) -> float:
     return time.perf_counter() - start
 
 
-def _peer_seconds(layout: str, tree: str, output: Path | str, paths: list[Path]) -> Any:
-    printed = measure(sys.executable, HERE / "handwritten.py", layout, tree, output, *paths * _TURNS).printed
-    return np.array(printed.split(), float).reshape(_TURNS, 2).min(axis=0)
-
-
-def _rows(samples: Path, folder: Path) -> Iterator[list[str]]:
-    jets = files.simulated(dijets(samples))
-    jets = jets[ak.num(jets) > 0]
+def _rows(jets: ak.Array, folder: Path) -> Iterator[list[str]]:
     # The small file is long enough for the layouts that are probed to be probed alike in both.
     sizes = jets[:1000], ak.concatenate([jets] * _COPIES)
     further = ak.sum(ak.num(sizes[1])) - ak.sum(ak.num(sizes[0]))
@@ -47,7 +39,10 @@ def _rows(samples: Path, folder: Path) -> Iterator[list[str]]:
         for path, content in zip(paths, sizes, strict=True):
             write(path, content)
         tree = survey([str(paths[0])])[0].tree
-        peer, reading = (_peer_seconds(layout, tree, output, paths) for output in (folder / "peer.root", "none"))
+        peer, reading = (
+            seconds_inside([sys.executable, HERE / "handwritten.py", layout, tree, output], paths, _TURNS)
+            for output in (str(folder / "peer.root"), "none")
+        )
         ours = np.min(
             [[_lundframe_seconds(path, folder / "ours.root") for path in paths] for _ in range(_TURNS)], axis=0
         )
@@ -71,8 +66,8 @@ def _rows(samples: Path, folder: Path) -> Iterator[list[str]]:
 
 
 def main(samples: Path) -> None:
-    with tempfile.TemporaryDirectory(dir=samples) as folder:
+    with inputs.made_in(samples) as made:
         print_table(
             ["Layout", "lundframe, µs a jet", "Hand-written", "Only reading", "Hand-written over lundframe"],
-            _rows(samples, Path(folder)),
+            _rows(made.entries, made.folder),
         )

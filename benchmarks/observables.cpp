@@ -72,16 +72,18 @@ void compareD2(const char* name, const Sample& jets, double beta) {
 int main(int, char** arguments) {
   fastjet::ClusterSequence::set_fastjet_banner_stream(nullptr);
   const Sample detector = withSizes(load(arguments[1], ""), 4, maxConstituents);
-  const Sample sizes[] = {detector, withSizes(detector, 18, 29), withSizes(load(arguments[1], "Gen"), 85, 115),
-                          firstOf(resized(detector, 500), 100)};
+  const Sample resized = load(arguments[2], "");
+  std::vector<Sample> samples{detector, withSizes(detector, 18, 29), withSizes(load(arguments[1], "Gen"), 85, 115)};
+  for (const int size : sizes) samples.push_back(firstOf(withSize(resized, size), 50000 / size));
   using Axes = SubjettinessRules::Axes;
 
-  for (const Sample& jets : sizes) compareSoftDrop("mmdt", jets, {0, 0.1});
+  for (const Sample& jets : samples) compareSoftDrop("mmdt", jets, {0, 0.1});
   compareSoftDrop("soft_drop", detector, {0.5, 0.1});
-  for (const Sample& jets : sizes) compareSubjettiness("wta_kt", jets, {Axes::wta_kt}, contrib::WTA_KT_Axes());
+  for (const Sample& jets : samples) compareSubjettiness("wta_kt", jets, {Axes::wta_kt}, contrib::WTA_KT_Axes());
   compareSubjettiness("kt", detector, {Axes::kt}, contrib::KT_Axes());
   compareSubjettiness("one_pass", detector, {Axes::kt, true, 2}, contrib::OnePass_KT_Axes());
+  samples.pop_back(); // contrib's D2 takes half a minute for one such jet
   for (const auto& [name, beta] : {std::pair{"d2_any", 0.7}, {"d2_two", 2}})
-    for (const Sample& jets : sizes) compareD2(name, firstOf(jets, jets[0].size() < 500 ? 1500 : 10), beta);
+    for (const Sample& jets : samples) compareD2(name, firstOf(jets, jets[0].size() < 500 ? 1500 : 10), beta);
   compareD2("d2_one", firstOf(detector, 1500), 1);
 }

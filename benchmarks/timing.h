@@ -11,7 +11,6 @@
 
 #include <chrono>
 #include <cstdio>
-#include <random>
 
 namespace timing {
 
@@ -22,12 +21,11 @@ struct StoredJet {
   std::vector<int> charge, id;
 
   int size() const { return static_cast<int>(pt.size()); }
-  void append(const StoredJet& from, int i, double dEta = 0, double dPhi = 0) {
-    pt.push_back(from.pt[i]), mass.push_back(from.mass[i]), charge.push_back(from.charge[i]), id.push_back(from.id[i]);
-    eta.push_back(static_cast<float>(from.eta[i] + dEta)), phi.push_back(static_cast<float>(from.phi[i] + dPhi));
-  }
 };
 using Sample = std::vector<StoredJet>;
+
+/// The particles a jet at which everything is timed.
+constexpr int sizes[] = {5, 50, 500, 5000};
 
 inline Sample load(const char* path, const std::string& level) {
   Sample jets;
@@ -58,21 +56,8 @@ inline Sample withSizes(Sample jets, int low, int high) {
   return jets;
 }
 
-/// Jets cut down to their hardest particles, or piled on one another with their axes scattered over a jet's area.
-inline Sample resized(const Sample& jets, int size) {
-  std::mt19937 random(1);
-  std::uniform_real_distribution<double> scatter(-0.3, 0.3);
-  Sample result(std::min<std::size_t>(jets.size(), 100000 / size));
-  std::size_t next = 0;
-  for (StoredJet& jet : result) {
-    while (jet.size() < size) {
-      const StoredJet& from = jets[next++ % jets.size()];
-      const double dEta = scatter(random) - from.eta[0], dPhi = scatter(random) - from.phi[0];
-      for (int i = 0; i < from.size() && jet.size() < size; ++i) jet.append(from, i, dEta, dPhi);
-    }
-  }
-  return result;
-}
+/// Of the file of resized jets.
+inline Sample withSize(const Sample& jets, int size) { return withSizes(jets, size, size); }
 
 inline Jets read(const StoredJet& jet, bool withKinds) {
   static constexpr int photon = 22;

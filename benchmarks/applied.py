@@ -1,0 +1,28 @@
+"""The job of options/lund.py in a user's own RDataFrame.
+
+    applied.py OUTPUT INPUT...
+
+Prints the seconds that each input took.
+"""
+
+from __future__ import annotations
+
+import sys
+import time
+
+from lundframe import Jets, LundDeclusterer, interpreter
+
+
+def main(output: str, *inputs: str) -> None:
+    root = interpreter.root()
+    options = root.RDF.RSnapshotOptions()
+    options.fCompressionAlgorithm, options.fCompressionLevel = root.RCompressionSetting.EAlgorithm.kZSTD, 1
+    for path in inputs:
+        start = time.perf_counter()
+        frame = LundDeclusterer("Lund", Jets("LundJet")).apply(root.RDataFrame("Events", path))
+        frame.Snapshot("lund", output, "^(Lund(Jet)?_[a-z].*|run|event|genWeight)$", options)
+        print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,73 @@
+"""The speed benchmarks' files, all made from one sample of dijets."""
+
+from __future__ import annotations
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import awkward as ak
+import numpy as np
+
+from benchmarks.common import dijets, repeated
+from support import files
+
+#: Particles a jet, from a narrow jet's tracks to a central heavy-ion collision.
+SIZES = (5, 50, 500, 5000)
+
+
+@dataclass(frozen=True)
+class Input:
+    path: Path
+    jets: int
+
+    def times(self, copies: int) -> Input:
+        return Input(repeated(self.path, copies), self.jets * copies)
+
+
+class Inputs:
+    def __init__(self, sample: Path, folder: Path) -> None:
+        self.folder, self.output = folder, folder / "out.root"
+        entries = files.simulated(sample)
+        #: [entry, jet, particle], for the entries with jets.
+        self.entries = entries[ak.num(entries) > 0]
+        self.tiny = self.write("tiny", ak.flatten(self.entries)[:10, np.newaxis])
+        self.whole = self.write("whole", self.entries)
+
+    def write(self, name: str, entries: ak.Array) -> Input:
+        files.sample(path := self.folder / f"{name}.root", entries)
+        return Input(path, int(ak.sum(ak.num(entries))))
+
+    def resized(self, size: int, count: int) -> ak.Array:
+        """[entry, jet, particle], with one jet an entry: jets cut down to their hardest particles, or else piled on one
+        another with their axes scattered over a jet's area, and with their pt shared out."""
+        jets = ak.flatten(self.entries)
+        usual = ak.mean(ak.num(jets))
+        if size <= usual:
+            jets = jets[ak.num(jets) >= size][:, :size]
+        else:
+            scatter = np.random.default_rng(1).uniform(-0.3, 0.3, (2, len(jets)))
+            for field, offset in zip(("eta", "phi"), scatter, strict=True):
+                jets[field] = files.single(jets[field] - jets[field][:, 0] + offset)
+            for field in ("pt", "mass"):
+                jets[field] = files.single(jets[field] * usual / size)
+            particles = ak.flatten(jets)
+            jets = ak.unflatten(particles[: len(particles) // size * size], np.full(len(particles) // size, size))
+        return jets[np.arange(count) % len(jets)][:, np.newaxis]
+
+    def of_size(self, size: int, particles: int) -> Input:
+        """Jets with `size` particles each. The count makes up for the cost of an entry and of a large jet."""
+        return self.write(f"size{size}", self.resized(size, int(particles / (20 + size + size**2 / 2000))))
+
+    def sparse(self, spacing: int) -> Input:
+        """One entry in `spacing` has a jet."""
+        jets = ak.flatten(self.entries)
+        return self.write("sparse", ak.unflatten(jets, (np.arange(len(jets) * spacing) % spacing == 0).astype(int)))
+
+
+@contextmanager
+def made_in(samples: Path) -> Iterator[Inputs]:
+    with tempfile.TemporaryDirectory(dir=samples) as folder:
+        yield Inputs(dijets(samples), Path(folder))
