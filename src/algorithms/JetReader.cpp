@@ -125,6 +125,7 @@ public:
   JetColumns bind(const InputColumn* column, std::vector<ParticleTable>& filled) const {
     JetColumns stored;
     for (std::size_t i = targets_.size(); i-- > 0; column = column->previous) {
+      while (!column->values) column = column->previous;
       const ColumnTarget& target = targets_[i];
       if (target.ofJets) {
         stored.*target.ofJets = column;

@@ -1,12 +1,37 @@
 #include "lundframe/core/Column.h"
 
 #include <cstdint>
+#include <cstring>
 #include <limits>
 
 namespace lundframe {
+namespace {
+
+template <class T> struct BigEndian {
+  const char* data;
+
+  T operator[](int row) const {
+    static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
+    std::conditional_t<sizeof(T) == 8, std::uint64_t, std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint16_t>>
+        bits;
+    std::memcpy(&bits, data + sizeof bits * row, sizeof bits);
+    if constexpr (sizeof bits == 8) bits = __builtin_bswap64(bits);
+    else if constexpr (sizeof bits == 4) bits = __builtin_bswap32(bits);
+    else bits = __builtin_bswap16(bits);
+    T value;
+    std::memcpy(&value, &bits, sizeof value);
+    return value;
+  }
+};
+
+} // namespace
 
 template <class Visitor> void Column::visit(Visitor visitor) const {
-  const auto as = [&](auto type) { visitor(static_cast<const decltype(type)*>(data_)); };
+  const auto as = [&](auto type) {
+    if constexpr (sizeof type > 1)
+      if (inFile_) return visitor(BigEndian<decltype(type)>{static_cast<const char*>(data_)});
+    visitor(static_cast<const decltype(type)*>(data_));
+  };
   const bool isSigned = encoding_ == Encoding::integer;
   if (encoding_ == Encoding::real) return bytes_ == 4 ? as(float{}) : as(double{});
   if (bytes_ == 1) return isSigned ? as(std::int8_t{}) : as(std::uint8_t{});
@@ -22,7 +47,7 @@ double Column::operator[](int row) const {
 }
 
 void Column::gather(const int* rows, int count, double* values) const {
-  visit([&](const auto* data) {
+  visit([&](const auto data) {
     for (int i = 0; i < count; ++i) values[i] = static_cast<double>(data[rows[i]]);
   });
 }
@@ -30,7 +55,7 @@ void Column::gather(const int* rows, int count, double* values) const {
 std::vector<int> Column::integers() const {
   using Limits = std::numeric_limits<int>;
   std::vector<int> values(size_);
-  visit([&](const auto* data) {
+  visit([&](const auto data) {
     for (int i = 0; i < size_; ++i) {
       const auto value = static_cast<double>(data[i]);
       values[i] = value >= Limits::min() && value <= Limits::max() ? static_cast<int>(value) : Limits::max();

@@ -27,6 +27,7 @@ std::string firstLine(const std::string& text) { return text.substr(0, text.find
 
 struct EventLoop::Results {
   RNode node;
+  TTree* tree; ///< Null for an RNTuple, and once a variation may have taken the place of a branch.
   Counts counts{};
   std::vector<BookedSums> sums{};
   std::set<std::string> sumNames{};
@@ -35,7 +36,7 @@ struct EventLoop::Results {
 };
 
 EventLoop::EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end)
-    : file_(path), results_(new Results{file_.frame(dataset)}), begin_(begin), end_(end) {
+    : file_(path), results_(new Results{file_.frame(dataset), file_.tree(dataset)}), begin_(begin), end_(end) {
   if (end > std::numeric_limits<unsigned>::max()) throw ReadError("it has more than 2^32 entries");
   RNode& node = results_->node;
   // To Range, an end of 0 means the last entry.
@@ -52,7 +53,7 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
   node = node.Define("Input_file", Number([fileId] { return fileId; })).Define("Input_entry", Number([this] {
                                                                                  return begin_ + *progress_ - 1;
                                                                                }));
-  onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights); });
+  onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights, results_->tree); });
   onBehalfOf("the event's identity", [&] { defineSeed(node, "Input_seed", identity); });
   node = watched([this](double weight) {
     ++*progress_;
@@ -65,7 +66,8 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
 void EventLoop::copy(const std::string& name, const std::string& column) { defineCopy(results_->node, name, column); }
 
 void EventLoop::add(const Step& step) {
-  results_->node = step.book(results_->node);
+  results_->node = step.book(results_->node, results_->tree);
+  if (step.is_variation) results_->tree = nullptr;
   results_->counting.push_back(step.count(results_->node, results_->counts));
   if (step.is_filter) countEntries(step.name);
   if (!step.described() || !step.described()->type.fill) return;

@@ -41,11 +41,16 @@ std::vector<std::string> InputFile::datasets() const {
   return names;
 }
 
-long long InputFile::entries(const std::string& dataset) const {
-  const RootErrors errors;
-  const TTree* const tree = file_->Get<TTree>(dataset.c_str());
+TTree* InputFile::tree(const std::string& dataset) const {
+  const RootErrors errors; // which also keeps ROOT from warning of each class that it has no dictionary for
+  TTree* const found = file_->Get<TTree>(dataset.c_str());
   errors.check();
-  return tree ? tree->GetEntries() : static_cast<long long>(ROOT::RNTupleReader::Open(dataset, path_)->GetNEntries());
+  return found;
+}
+
+long long InputFile::entries(const std::string& dataset) const {
+  const TTree* const found = tree(dataset);
+  return found ? found->GetEntries() : static_cast<long long>(ROOT::RNTupleReader::Open(dataset, path_)->GetNEntries());
 }
 
 std::vector<std::string> InputFile::columns(const std::string& dataset) const {
@@ -53,10 +58,9 @@ std::vector<std::string> InputFile::columns(const std::string& dataset) const {
 }
 
 RNode InputFile::frame(const std::string& dataset) const {
-  const RootErrors errors; // which also keeps ROOT from warning of each class that it has no dictionary for
-  TTree* const tree = file_->Get<TTree>(dataset.c_str());
-  errors.check();
-  return tree ? ROOT::RDataFrame(*tree) : ROOT::RDataFrame(dataset, path_);
+  TTree* const found = tree(dataset);
+  const RootErrors silenced;
+  return found ? ROOT::RDataFrame(*found) : ROOT::RDataFrame(dataset, path_);
 }
 
 } // namespace lundframe

@@ -71,7 +71,7 @@ Step::Step(std::string stepName, std::string expression, bool isFilter)
 Step::Step(const Step&) = default;
 Step::~Step() = default;
 
-RNode Step::book(RNode node) const {
+RNode Step::book(RNode node, TTree* tree) const {
   if (!description_)
     return is_filter ? filterByExpression(node, name, expression_) : RNode(node.Define(name, expression_));
   onBehalfOf(owner_, [&] {
@@ -83,7 +83,7 @@ RNode Step::book(RNode node) const {
 
     const AlgorithmType& type = description_->type;
     std::vector<std::string> columns;
-    if (type.columns) columns = {defineList(node, name, type.columns(algorithm_.get()))};
+    if (type.columns) columns = {defineList(node, name, type.columns(algorithm_.get()), tree)};
     for (std::size_t i = 0; i < columns_.size(); ++i)
       columns.push_back(fitted(node, columns_[i], description_->inputs[i].type, name + "__input" + std::to_string(i)));
     if (is_variation && columns[0] != columns_[0])

@@ -1,8 +1,8 @@
 #include "lundframe/framework/columns.h"
 
 #include "lundframe/core/random.h"
+#include "lundframe/framework/BasketReader.h"
 #include "lundframe/framework/ConfigurationError.h"
-#include "lundframe/framework/InputColumn.h"
 #include "lundframe/framework/installation.h"
 
 #include <TClassEdit.h>
@@ -32,11 +32,30 @@ template <class Function> Function bookerOf(const std::string& nodeTemplate, con
   return book;
 }
 
+/// Consecutive members of a list of columns, read by one node.
+class BasketList {
+public:
+  void add(std::unique_ptr<BasketReader> reader) { members_.emplace_back(std::move(reader), InputColumn()); }
+
+  /// Returns an empty column that follows them, which a list's users skip. With no members it changes nothing here, so
+  /// that any number of threads may start a list.
+  InputColumn read(const InputColumn* before) {
+    for (auto& [reader, column] : members_) reader->read(column), column.previous = std::exchange(before, &column);
+    InputColumn end;
+    end.previous = before;
+    return end;
+  }
+
+private:
+  std::vector<std::pair<std::unique_ptr<BasketReader>, InputColumn>> members_;
+};
+
 } // namespace
 
 void InputColumn::append(const TRefArray& references) {
   counts.push_back(references.GetLast() + 1);
   for (int i = 0; i < counts.back(); ++i) copy_.push_back(references.GetUID(i) & uniqueIdMask);
+  values = copy_;
 }
 
 std::string typeName(const std::type_info& type) {
@@ -72,14 +91,31 @@ bool holdsNumbers(std::string type, int depth) {
   return numbers.count(type) != 0;
 }
 
-std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns) {
-  std::string list = prefix + "__list";
-  node = node.Define(list, [] { return InputColumn(); });
-  for (std::size_t i = 0; i < columns.size(); ++i) {
-    const std::string type = columnType(node, columns[i]), longer = prefix + "__list" + std::to_string(i);
+std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns, TTree* tree) {
+  std::string list;
+  std::shared_ptr<BasketList> direct; // the columns since the last that RDataFrame must read
+  int nodes = 0;
+  const auto extend = [&] { return std::exchange(list, prefix + "__list" + std::to_string(nodes++)); };
+  const auto startRun = [&] {
+    direct = std::make_shared<BasketList>();
+    if (const std::string before = extend(); before.empty())
+      node = node.Define(list, [direct] { return direct->read(nullptr); });
+    else node = node.Define(list, [direct](const InputColumn& last) { return direct->read(&last); }, {before});
+  };
+
+  startRun();
+  for (const std::string& column : columns) {
+    const std::string type = columnType(node, column);
     if (!holdsNumbers(type, 2))
-      throw ConfigurationError("the column \"" + columns[i] + "\" is a " + type + ", but must hold numbers");
-    bookerOf<decltype(&ListNode<float>::book)>("ListNode", type)(node, longer, std::exchange(list, longer), columns[i]);
+      throw ConfigurationError("the column \"" + column + "\" is a " + type + ", but must hold numbers");
+    if (std::unique_ptr<BasketReader> reader = tree ? BasketReader::of(*tree, column) : nullptr) {
+      if (!direct) startRun();
+      direct->add(std::move(reader));
+    } else {
+      direct.reset();
+      const std::string before = extend();
+      bookerOf<decltype(&ListNode<float>::book)>("ListNode", type)(node, list, before, column);
+    }
   }
   return list;
 }
@@ -91,14 +127,14 @@ void defineCopy(RNode& node, const std::string& name, const std::string& column)
   if (name != column) bookerOf<decltype(&CopyNode<float>::book)>("CopyNode", type)(node, name, column);
 }
 
-void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns) {
+void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns, TTree* tree) {
   const auto product = [](const InputColumn& last) {
     double result = 1;
     for (const InputColumn* factor = &last; factor; factor = factor->previous)
       result *= factor->values.size() > 0 ? factor->values[0] : 1;
     return result;
   };
-  const std::string list = defineList(node, name, columns);
+  const std::string list = defineList(node, name, columns, tree);
   node = node.Define(name, product, {list});
 }
 

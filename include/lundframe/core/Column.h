@@ -24,8 +24,16 @@ public:
 
   template <class T> Column(const std::vector<T>& values) : Column(values.data(), values.size()) {}
 
+  /// Numbers of the same type as ROOT's files hold them: most significant byte first, and at any address.
+  Column inFile(const char* data, int size) const {
+    Column stored = *this;
+    stored.data_ = data, stored.size_ = size, stored.inFile_ = true;
+    return stored;
+  }
+
   explicit operator bool() const { return bytes_ != 0; }
   int size() const { return size_; }
+  int bytes() const { return bytes_; } ///< Of one number.
   double operator[](int row) const;
 
   /// Copies the values at `rows` to `values`.
@@ -43,6 +51,7 @@ private:
   int size_ = 0;
   Encoding encoding_ = Encoding::real;
   char bytes_ = 0;
+  bool inFile_ = false;
 };
 
 } // namespace lundframe

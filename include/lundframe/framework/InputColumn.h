@@ -9,7 +9,8 @@ namespace lundframe {
 
 /// One entry of a column of any type that holds numbers: a scalar, an array, nested arrays or TRefArrays.
 ///
-/// Each refers to the one before it in a list, so that a single parameter carries any number of them.
+/// Each refers to the one before it in a list, so that a single parameter carries any number of them. A list may
+/// also have members with no values, which only hold it together.
 class InputColumn {
 public:
   Column values;           ///< Nested arrays lie one after another.
@@ -30,20 +31,23 @@ public:
     } else if constexpr (std::is_arithmetic_v<typename T::value_type>) {
       values = {stored.data(), stored.size()};
     } else {
-      nested = true;
+      clear();
       for (const auto& inner : stored) append(inner);
-      values = copy_;
     }
   }
 
-private:
+  /// Makes it a list of no arrays.
+  void clear() { nested = true, counts.clear(), copy_.clear(), values = copy_; }
+
   template <class Array> void append(const Array& array) {
     counts.push_back(static_cast<int>(array.size()));
     copy_.insert(copy_.end(), array.begin(), array.end());
+    values = copy_;
   }
 
   void append(const TRefArray& references);
 
+private:
   std::vector<double> copy_;
 };
 

@@ -21,7 +21,8 @@ public:
   long long entries(const std::string& dataset) const;
   std::vector<std::string> columns(const std::string& dataset) const;
 
-  /// Valid while this object lives.
+  /// These two are valid while this object lives. An RNTuple has no tree.
+  TTree* tree(const std::string& dataset) const;
   RNode frame(const std::string& dataset) const;
 
 private:

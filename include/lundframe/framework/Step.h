@@ -36,8 +36,8 @@ public:
   /// Null for an expression.
   const Description* described() const { return description_.get(); }
 
-  /// Books the result under `name`, and the branches; or the filter.
-  RNode book(RNode node) const;
+  /// Books the result under `name`, and the branches; or the filter. `tree` is as for `defineList`.
+  RNode book(RNode node, TTree* tree = nullptr) const;
 
   /// After `book`: a branch of the graph that adds to the counts, on one thread. It is empty if there are none.
   ROOT::RDF::RResultPtr<ULong64_t> count(RNode node, Counts& counts) const;

@@ -2,6 +2,8 @@
 
 #include "lundframe/framework/nodes.h"
 
+class TTree;
+
 /// Booking on columns whose types are known only at run time.
 namespace lundframe {
 
@@ -14,13 +16,16 @@ std::string columnType(RNode& node, const std::string& column);
 bool holdsNumbers(std::string type, int depth);
 
 /// Books the columns as a list of InputColumn, under hidden names that start with `prefix`. Returns the list's name.
-std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns);
+/// If the frame runs on one thread over a `tree` whose branches it does not vary, those are read from their baskets.
+std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns,
+                       TTree* tree = nullptr);
 
 /// Makes a number or an array of numbers available under a name that can be a branch of the output.
 void defineCopy(RNode& node, const std::string& name, const std::string& column);
 
 /// Defines a double as the product of numeric columns. Of an array, the first element counts.
-void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns);
+void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns,
+                   TTree* tree = nullptr);
 
 /// Defines a double, a whole number below 2^53, as a hash of numeric columns.
 void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns);
