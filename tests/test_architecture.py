@@ -7,9 +7,9 @@ import pytest
 
 # A module may import only those in earlier rows.
 PYTHON_LAYERS = [
-    {"cores", "errors", "formats", "installation", "progress", "summary"},
+    {"cores", "errors", "installation", "progress", "summary"},
     {"cargo", "headers", "inputs", "resumption", "interpreter", "layouts", "properties", "statistics", "workers"},
-    {"distributed_frame"},
+    {"distributed_frame", "formats"},
     {"component", "output", "survey", "reading", "theory"},
     {"algorithm", "archive", "expressions", "simulation", "measurement", "presets"},
     {"declarations", "jets", "plan", "plots"},

@@ -133,7 +133,9 @@ def test_reading_refuses_other_files(run, lund):
     with pytest.raises(InputError, match="not an output of lundframe"):
         lundframe.read(files.SAMPLE)
     run(lund)
-    with uproot.update("out.root") as file:
-        file.mktree("lundframe_jobs", {"text": "string"}).extend({"text": ak.Array(['{"format_version": 2}'])})
-    with pytest.raises(InputError, match=r"format version 2.*upgrade"):
-        lundframe.read("out.root")
+    for version, remedy in {2: "upgrade lundframe", 0: "make the file again"}.items():
+        texts = ak.Array([json.dumps({"format_version": number}) for number in (1, version)])
+        with uproot.update("out.root") as file:
+            file.mktree("lundframe_jobs", {"text": "string"}).extend({"text": texts})
+        with pytest.raises(InputError, match=f"format version {version}.*{remedy}"):
+            lundframe.read("out.root")

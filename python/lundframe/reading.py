@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ import uproot
 
 from lundframe import formats
 from lundframe.errors import InputError
+from lundframe.formats import require_readable_version as require_readable_version
 from lundframe.inputs import is_url
 
 
@@ -71,18 +71,8 @@ def opened_root(path: str | os.PathLike[str]) -> Iterator[Any]:
 def opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[dict[str, Any]]]]:
     """A job's output, and the record of each job in it."""
     with opened_root(path) as file:
-        if formats.JOB_RECORD not in file:
-            raise InputError(f"{path} is not an output of lundframe: it has no {formats.JOB_RECORD}")
-        jobs = [json.loads(text) for text in file[formats.JOB_RECORD]["text"].array().tolist()]
-        require_readable_version(max(job["format_version"] for job in jobs), path)
-        yield file, jobs
-
-
-def require_readable_version(version: int, path: str | os.PathLike[str]) -> None:
-    if version > formats.FORMAT_VERSION:
-        raise InputError(
-            f"{path} has format version {version}, but this lundframe reads up to {formats.FORMAT_VERSION}: upgrade it"
-        )
+        texts = file[formats.JOB_RECORD]["text"].array().tolist() if formats.JOB_RECORD in file else []
+        yield file, formats.job_records(texts, path)
 
 
 def _zipped(fields: dict[str, ak.Array]) -> ak.Array:

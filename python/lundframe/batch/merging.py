@@ -76,12 +76,7 @@ def _jobs_in(paths: Sequence[str]) -> list[_Job]:
                 interpreter.cpp().InputFile(plain)  # which refuses a truncated file
                 with interpreter.root().TFile(plain) as file:
                     texts = interpreter.texts(interpreter.cpp().readRecords(file, formats.JOB_RECORD))
-            if not texts:
-                raise InputError(f"{path} is not an output of lundframe: it has no {formats.JOB_RECORD}")
-            for job in map(json.loads, texts):
-                if job["format_version"] > formats.FORMAT_VERSION:
-                    raise InputError(f"{path} has the newer format version {job['format_version']}: upgrade lundframe")
-                yield path, job
+            yield from ((path, job) for job in formats.job_records(texts, path))
 
     interpreter.cpp()
     return workers.isolated(

@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lundframe import __version__, output
-from lundframe.errors import ConfigurationError, LundframeError
+from lundframe import __version__, formats, output
+from lundframe.errors import LundframeError
 from lundframe.summary import Summary
 
 FORMAT_VERSION = 1
@@ -71,8 +71,5 @@ def read(path: Path, newest: int = FORMAT_VERSION) -> dict[str, Any]:
     values = json.loads(path.read_bytes())
     if not isinstance(values, dict) or not isinstance(version := values.get("format_version"), int):
         raise ValueError("it has no format version")
-    if version > newest:
-        raise ConfigurationError(
-            f"{path} has format version {version}, but this lundframe reads up to {newest}: upgrade it"
-        )
+    formats.require_readable_version(version, path, newest=newest)
     return values
