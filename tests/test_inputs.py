@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import awkward as ak
 import pytest
 import uproot
 
@@ -130,6 +131,19 @@ def test_a_choice_of_trees(run, jets):
     with pytest.raises(ConfigurationError, match="choose from first, folder/second with --tree"):
         run(reader, inputs="in.root")
     assert run(reader, inputs="in.root", tree="folder/second").LundJet.pt.tolist() == [[2]]
+
+
+def test_the_truth_level_has_the_conventions_that_are_set_on_the_measured_one(run):
+    """No check could tell that jets as soft as these are in MeV."""
+    tracks = {"fPt": [[5000.0]], "fEta": [[0.0]], "fPhi": [[0.0]]}
+    levels = {f"{level}.fJetConstituents.{key}": ak.Array(tracks[key]) for level in ("data", "mc") for key in tracks}
+    files.write_tree("in.root", levels)
+    measured = lundframe.Jets("LundJet")
+    chain = [measured, lundframe.TruthJets("Gen", measured), lundframe.TruthJets("Own", measured, unit="GeV")]
+    measured.unit, measured.assumed_mass = "MeV", 0
+    events = run(*chain, inputs="in.root")
+    assert events.Gen.tolist() == events.LundJet.tolist()
+    assert (events.Gen.pt.tolist(), events.Own.pt.tolist()) == ([[5]], [[5000]])
 
 
 @pytest.fixture

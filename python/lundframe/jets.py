@@ -18,6 +18,8 @@ _WHOLE_EVENT = Property(
 
 # Properties that change the numbers without any jet's status showing it.
 SILENT_PROPERTIES = ("unit", "weight", "pdg_id")
+# Properties that say how the file stores particles, and so hold for both of its levels.
+_CONVENTIONS = ("unit", "assumed_mass", "charge_unit", "photon_ids", "pt_limit")
 
 
 class Jets(Component):
@@ -46,19 +48,21 @@ class Jets(Component):
 
     def source(self, columns: frozenset[str]) -> layouts.Collection:
         """The collection to read, with this reader's own properties in every reading of it."""
-        own = {key: value for key, value in self._values.items() if key in _Reader.properties}
+        own = self._own_reading()
         if self.is_described:
             if self.collection:
                 raise ConfigurationError(f"{self}: collection picks from a recognised layout, but pt or px is set")
             return layouts.Collection(self.name, [own])
         with blamed_on(self):
             layout = layouts.recognize(columns)
-            return layout.choose(self.collection, self._candidates(layout, columns), f"{self.name}.collection").amended(
-                own
-            )
+            chosen = layout.choose(self.collection, self._candidates(layout, columns), f"{self.name}.collection")
+        return chosen.amended(own)
 
     def has_source(self, columns: frozenset[str]) -> bool:
         return True
+
+    def _own_reading(self) -> layouts.Reading:
+        return {key: value for key, value in self._values.items() if key in _Reader.properties}
 
     def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
         return layout.defaults(whole_event=self.whole_event)
@@ -113,6 +117,10 @@ class TruthJets(Jets):
         if self._measured.is_described:
             raise ConfigurationError(f"{self}: {self._measured} describes its own columns, so describe these too")
         return bool(self._candidates(layouts.recognize(columns), columns))
+
+    def _own_reading(self) -> layouts.Reading:
+        shared = {} if self.is_described or self._measured.is_described else self._measured._own_reading()
+        return {key: shared[key] for key in _CONVENTIONS if key in shared} | dict(super()._own_reading())
 
     def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
         return [] if self._measured.is_described else layout.truth_of(self._measured.source(columns))
