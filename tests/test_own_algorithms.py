@@ -1,3 +1,4 @@
+import pickle
 from pathlib import Path
 
 import awkward as ak
@@ -5,6 +6,7 @@ import pytest
 
 import lundframe
 from lundframe import ConfigurationError, reference
+from lundframe.component import Context, build_steps, with_inputs
 
 HEADER = """
 namespace mine::inner {
@@ -107,3 +109,23 @@ def test_a_broken_header_gets_one_line(command, text, message):
     Path("Broken.h").write_text(text)
     [line] = command("describe", "Broken.h", status=2).stderr.splitlines()
     assert message in line
+
+
+CALIBRATION = """
+struct Calibration {
+  struct Config { std::string table; };
+  template <class Schema> static void describe(Schema& s) { s.property("table", &Config::table, "A file."); }
+  explicit Calibration(const Config&) {}
+  lundframe::Jets operator()(const lundframe::Jets& jets) const { return jets; }
+};
+"""
+
+
+def test_a_models_chain_is_the_same_where_a_file_is_a_copy():
+    Path("Calibration.h").write_text(CALIBRATION)
+    (table := Path("table.txt").absolute()).write_text("1")
+    calibrated = lundframe.load_algorithm("Calibration.h")("Calibrated", "jets", table=table)
+    lund = lundframe.LundDeclusterer("Lund", calibrated)
+    for last in (lund, pickle.loads(pickle.dumps(lund))):
+        _, [step] = build_steps(with_inputs([last]), Context(frozenset()))[-1]
+        assert step.lineage.text() == f"Calibration(table={table}) > LundDeclusterer()"

@@ -61,7 +61,12 @@ class Algorithm(Component):
             return [local(element) for element in value] if isinstance(value, list) else names.get(value, value)
 
         with output.working_in(self._copies.folder):
-            return [self.step(self.name, {key: local(value) for key, value in self._values.items()}, inputs)]
+            step = self.step(self.name, {key: local(value) for key, value in self._values.items()}, inputs)
+        # A model's chain is to have the paths that the user gave, wherever it is trained or applied.
+        if (given := self._configured(self._values)).in_history:
+            history = step.lineage.history
+            history[history.size() - 1] = given.historyEntry()
+        return [step]
 
     def files(self) -> dict[str, Path]:
         """Any text among the properties may name a file that the algorithm reads, such as a model."""
