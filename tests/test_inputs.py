@@ -13,6 +13,7 @@ import uproot
 import lundframe
 from lundframe import ConfigurationError, InputError
 from lundframe.inputs import resolve
+from lundframe.survey import survey
 from support import files
 
 NAMES = ["a.root", "with space.root", "with,comma.root"]
@@ -94,6 +95,14 @@ def test_odd_names_stay_names(lund, jets, name):
     output = folder / f"{name}.out.root"
     lundframe.Job(chain=[lund], inputs=[folder / name], output=output, threads=2).run()
     assert len(lundframe.read(output)) == len(jets)
+
+
+@pytest.mark.parametrize("processes", [1, 2, 9])
+def test_inputs_that_are_opened_in_parallel_keep_their_order(processes):
+    paths = [str(files.write_tree(f"{size}.root", {"x": [0.0] * size})) for size in (3, 1, 5, 2, 4)]
+    reported = []
+    assert [file.entries for file in survey(paths, "", processes, reported.append)] == [3, 1, 5, 2, 4]
+    assert reported[-1] == 5
 
 
 def test_files_of_different_layouts_are_an_error(run, lund, jets):

@@ -31,14 +31,15 @@ def file_name(position: int) -> str:
 def execute(job: Prepared, folder: str, processes: int) -> Summary:
     """On this machine."""
     pieces = split(job, processes)
-    tasks = [job.plan.task(piece, folder, file_name(position)) for position, piece in enumerate(pieces)]
+    done = workers.shared_counters(len(pieces))
+    tasks = [job.plan.task(piece, folder, file_name(position), done[position]) for position, piece in enumerate(pieces)]
     if len(pieces) > processes:
         rehearse(job, pieces[0].input, folder)
     return conduct(
         job,
         pieces,
         folder,
-        lambda report: workers.in_parallel(tasks, processes, lambda: report(sum(piece.done.value for piece in pieces))),
+        lambda report: workers.in_parallel(tasks, processes, lambda: report(sum(count.value for count in done))),
     )
 
 

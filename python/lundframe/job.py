@@ -12,7 +12,7 @@ from lundframe.component import Component, with_inputs
 from lundframe.declarations import Declarations
 from lundframe.errors import ConfigurationError
 from lundframe.execution import execute
-from lundframe.preparation import Part, Request, apart, prepare
+from lundframe.preparation import Part, Request, apart, prepare_here
 from lundframe.summary import Summary
 
 _RESERVED_NAMES = ("Input", "Output")
@@ -56,14 +56,14 @@ class Job:
     def describe(self) -> str:
         """Checks all that `run` checks before its event loop, and says what it would do."""
         request = self.request()
-        return apart(lambda: str(prepare(request)))
+        return apart(lambda: str(prepare_here(request, self.threads)))
 
     def run(self, part: Part | None = None) -> Summary:
         """`part` is for the jobs of a submission."""
         request = replace(self.request(), part=part)
         with output.scratch_beside(request.output) as folder:
             if self.executor == "local" and self.scheduler is None:
-                return apart(lambda: execute(prepare(request), folder, self.threads))
+                return apart(lambda: execute(prepare_here(request, self.threads), folder, self.threads))
             size = self.workers or (self.threads if self.threads > 1 else cores.given())
             with cluster.connected(self.scheduler, size) as client:
                 return cluster.execute(client, self.declarations, request, folder, local=self.scheduler is None)

@@ -8,7 +8,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from ctypes import addressof, c_longlong
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 from lundframe import interpreter, output, workers
@@ -29,11 +28,6 @@ class Piece:
     input: Input
     begin: int
     end: int
-
-    @cached_property
-    def done(self) -> c_longlong:
-        """The entries done, in memory that the process which runs the piece shares."""
-        return workers.shared_counter()
 
 
 @dataclass(frozen=True)
@@ -88,9 +82,9 @@ class Plan:
         with self._booked(Piece(file, 0, file.entries)) as (_, branches):
             return branches
 
-    def task(self, piece: Piece, folder: str, name: str) -> workers.Task[Outcome]:
-        """Runs a piece and writes its output to a file in `folder`."""
-        done = piece.done
+    def task(self, piece: Piece, folder: str, name: str, done: c_longlong | None = None) -> workers.Task[Outcome]:
+        """Runs a piece and writes its output to a file in `folder`. `done` is a shared counter for its entries."""
+        done = workers.shared_counter() if done is None else done
 
         def explained(error: LundframeError) -> LundframeError:
             place = f"{piece.input}, at entry {piece.begin + max(done.value - 1, 0)}"

@@ -14,6 +14,7 @@ from lundframe.errors import ConfigurationError, InputError, LundframeError, bla
 from lundframe.jets import Jets
 from lundframe.plan import Content, Plan
 from lundframe.probe import proven_reading
+from lundframe.progress import Progress
 from lundframe.survey import Input, survey, uuid_of
 
 T = TypeVar("T")
@@ -93,9 +94,14 @@ def apart(action: Callable[[], T]) -> T:
     return workers.isolated(workers.Task(action, lambda cause: LundframeError(f"setting up the job crashed ({cause})")))
 
 
-def prepare(request: Request, files: Sequence[Input] | None = None) -> Prepared:
-    """`files` is the survey of the inputs, if that has been made."""
-    files = survey(request.paths, request.tree) if files is None else files
+def prepare_here(request: Request, processes: int) -> Prepared:
+    """Opens the inputs from this machine."""
+    with Progress(len(request.paths), "inputs opened") as progress:
+        files = survey(request.paths, request.tree, processes, progress.update)
+    return prepare(request, files)
+
+
+def prepare(request: Request, files: Sequence[Input]) -> Prepared:
     _refuse_remote_twin(request.output, files)
 
     # A file without entries need not even have branches.

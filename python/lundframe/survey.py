@@ -6,8 +6,9 @@ import hashlib
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from ctypes import c_longlong
 from dataclasses import dataclass
 
 from lundframe import installation, interpreter, layouts, workers
@@ -43,22 +44,32 @@ def plain_path(path: str) -> Iterator[str]:
         yield link
 
 
-def survey(paths: Sequence[str], tree: str = "") -> list[Input]:
+def survey(
+    paths: Sequence[str], tree: str = "", processes: int = 1, report: Callable[[int], None] = lambda _: None
+) -> list[Input]:
+    """`report` is given the number of files opened so far."""
     # Looking at a file known to be good compiles the code here, once for this and every later worker.
     if installation.SAMPLE.exists():  # an archive has none
         _look(str(installation.SAMPLE), "", {})
-    position = workers.shared_counter()
+    shares = min(processes, len(paths))
+    done = workers.shared_counters(shares)
+    tasks = [_looking_at(paths[share::shares], tree, done[share]) for share in range(shares)]
+    found = dict(workers.in_parallel(tasks, shares, lambda: report(sum(count.value for count in done))))
+    return [found[position % shares][position // shares] for position in range(len(paths))]
 
-    def look_at_all() -> list[Input]:
+
+def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> workers.Task[list[Input]]:
+    def look() -> list[Input]:
         inputs, shared = [], dict[frozenset[str], frozenset[str]]()
-        for position.value, path in enumerate(paths):
+        for path in paths:
             inputs.append(_look(path, tree, shared))
+            done.value += 1
         return inputs
 
     def crashed(cause: str) -> InputError:
-        return InputError(f"the input {paths[position.value]} is corrupt: ROOT crashed on opening it ({cause})")
+        return InputError(f"the input {paths[done.value]} is corrupt: ROOT crashed on opening it ({cause})")
 
-    return workers.isolated(workers.Task(look_at_all, crashed))
+    return workers.Task(look, crashed)
 
 
 def uuid_of(path: str) -> str:

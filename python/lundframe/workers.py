@@ -35,9 +35,15 @@ class Task(Generic[T]):
     crashed: Callable[[str], LundframeError]
 
 
+def shared_counters(count: int) -> list[c_longlong]:
+    """Zeros in memory that forked processes share. It is one mapping, since each mapping slows every fork."""
+    size = sizeof(c_longlong)
+    memory = mmap.mmap(-1, max(count, 1) * size)
+    return [c_longlong.from_buffer(memory, position * size) for position in range(count)]
+
+
 def shared_counter() -> c_longlong:
-    """A zero in memory that forked processes share."""
-    return c_longlong.from_buffer(mmap.mmap(-1, sizeof(c_longlong)))
+    return shared_counters(1)[0]
 
 
 def isolated(task: Task[T]) -> T:
