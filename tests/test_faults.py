@@ -93,6 +93,12 @@ def test_an_input_is_never_overwritten(fails):
     assert Path("in.root").read_bytes() == files.SAMPLE.read_bytes()
 
 
+def test_data_that_are_named_as_the_output_by_mistake_stay(fails):
+    shutil.copy(files.SAMPLE, "data.root")
+    assert 'holds the tree "Events", which no job wrote' in fails("run", "options/lund.py", "--output", "data.root")
+    assert Path("data.root").read_bytes() == files.SAMPLE.read_bytes()
+
+
 def test_an_output_that_cannot_be_written(fails):
     assert "nowhere" in fails("run", "options/lund.py", "--output", "nowhere/lund.root", status=4)
     assert "must end in .root" in fails("run", "options/lund.py", "--output", "job.py")

@@ -72,9 +72,10 @@ def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> workers.Ta
     return workers.Task(look, crashed)
 
 
-def uuid_of(path: str) -> str:
+def uuid_and_trees(path: str) -> tuple[str, list[str]]:
     with plain_path(path) as plain, interpreter.translated_errors(otherwise=InputError):
-        return str(interpreter.cpp().InputFile(plain).uuid())
+        file = interpreter.cpp().InputFile(plain)
+        return str(file.uuid()), interpreter.texts(file.datasets())
 
 
 def _look(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> Input:
