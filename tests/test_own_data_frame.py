@@ -4,7 +4,16 @@ import sys
 import awkward as ak
 import pytest
 
-from lundframe import ConfigurationError, Jets, LikelihoodTagger, LundDeclusterer, ScoreFilter, Spra, interpreter
+from lundframe import (
+    ConfigurationError,
+    Jets,
+    LikelihoodTagger,
+    LundDeclusterer,
+    ScoreFilter,
+    Spra,
+    TruthJets,
+    interpreter,
+)
 from support import files
 
 
@@ -33,6 +42,15 @@ def test_another_algorithm_of_the_same_name_is_not_taken_for_the_first(frame):
     node = Spra("Spra", jets).apply(frame)
     with pytest.raises(ConfigurationError, match='there is already a column "Spra_pt"'):
         LundDeclusterer("Lund", Spra("Spra", jets, variant="charged")).apply(node)
+
+
+def test_apply_never_returns_a_node_without_the_algorithm(jets):
+    files.WRITERS["cms_v15"]("data.root", jets)
+    truth = LundDeclusterer("GenLund", TruthJets("Gen", Jets("LundJet")))
+    with pytest.raises(ConfigurationError, match='no truth level for "Gen"'):
+        truth.apply(interpreter.root().RDataFrame("Events", "data.root"))
+    with pytest.raises(ConfigurationError, match="takes a node of an RDataFrame"):
+        truth.apply("data.root")
 
 
 def test_a_unit_that_the_columns_do_not_show_must_be_given():

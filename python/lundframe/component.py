@@ -111,10 +111,15 @@ class Component:
         """Books this on an RDataFrame node, after any of its inputs that are not on it yet. Returns the new node."""
         if distributed_frame.is_distributed(frame):
             return distributed_frame.transformed(frame, self.apply)
+        if not hasattr(frame, "GetColumnNames"):
+            raise ConfigurationError(f"{self}: apply was given {frame!r}, but takes a node of an RDataFrame")
         node = interpreter.root().RDF.AsRNode(frame)
         context = Context(frozenset(interpreter.texts(node.GetColumnNames())))
         marks: dict[str, str] = {}
-        for component, steps in build_steps(with_inputs([self]), context):
+        built = build_steps(with_inputs([self]), context)
+        if context.skipped:
+            raise ConfigurationError(f'{self}: the data frame has no truth level for "{context.skipped[0]}" to read')
+        for component, steps in built:
             # An alias marks what is booked, so that another algorithm of the same name is not taken for it.
             upstream = [marks[given.name] for given in component.inputs if isinstance(given, Component)]
             digest = hashlib.sha256(json.dumps([component.configuration(context), upstream]).encode())
