@@ -20,6 +20,8 @@ def test_every_option_file_runs_on_the_sample(command, name):
     assert counts["Output.entries"] > 0
     assert done.stdout.startswith("Cut flow")
     assert done.stderr == ""
+    with uproot.open("out.root") as file:
+        assert ("Wrote the sums of" in done.stdout) == ("lund" not in file)
 
 
 def test_the_public_branch_names(command):
@@ -111,6 +113,10 @@ def test_mistakes_on_the_command_line(fails, arguments, message):
         ("job = Job(chain=[jets], ouput='a.root')", "line 3: TypeError"),
         ("job = Job(chain=[jets]); job.ouput = 'a.root'", "line 3: AttributeError"),
         ("from lundframe import Declusterer", "cannot import name 'Declusterer'"),
+        ("job = Job(chain=None)", "the chain holds None"),
+        ("job = Job(chain=[jets], weight=1.0)", "Job: weight has 1.0, but must be text"),
+        ("job = Job(chain=[jets], inputs=['a.root', 1])", "Job: inputs has 1, but must be text"),
+        ("job = Job(chain=[jets], output=None)", "Job: output has None, but must be text"),
         ("task = Job(chain=[jets])", "must set `job`"),
     ],
 )
@@ -124,6 +130,19 @@ def test_mistakes_in_an_option_file(fails, line, message):
 
 def test_a_missing_option_file(fails):
     assert 'did you mean "options/tag_w.py"?' in fails("run", "options/tagw.py")
+
+
+@pytest.mark.skipif(sys.version_info < (3, 12), reason="this Python makes no guess")
+def test_a_misspelt_algorithm(fails):
+    Path("job.py").write_text("from lundframe import LundDeclustrer")
+    assert "Did you mean: 'LundDeclusterer'?" in fails("run", "job.py")
+
+
+def test_files_of_the_wrong_kind(fails, run, lund):
+    run(lund)
+    assert "name ROOT files with --input" in fails("run", "out.root")
+    assert "is an output of lundframe" in fails("inspect", "out.root")
+    assert "jobs is not the folder of a submission" in fails("merge")
 
 
 def test_list_and_help_do_not_start_root():

@@ -89,7 +89,9 @@ def conduct(job: Prepared, pieces: Sequence[Piece], folder: str, engine: Engine)
 
 def summarize(job: Prepared, counts: Counts, seconds: float) -> Summary:
     filters = [str(step.name) for step in job.plan.steps if step.is_filter]
-    return Summary(job.output, counts, job.plan.meanings(), filters, job.plan.context.skipped, seconds)
+    return Summary(
+        job.output, bool(job.branches), counts, job.plan.meanings(), filters, job.plan.context.skipped, seconds
+    )
 
 
 def added(parts: Iterable[Counts]) -> Counts:

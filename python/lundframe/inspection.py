@@ -9,6 +9,7 @@ from lundframe import inputs, interpreter, layouts, probe
 from lundframe.errors import ConfigurationError, blamed_on
 from lundframe.jets import SILENT_PROPERTIES, Jets
 from lundframe.plan import Content, Plan
+from lundframe.properties import as_keywords
 from lundframe.survey import Input, survey
 
 # By the value of C++'s Identification.
@@ -67,7 +68,7 @@ def inspect(name: str, tree: str = "") -> str:
 
 def _try(collection: layouts.Collection, file: Input) -> _Finding:
     reader = Jets("LundJet", collection=collection.name, write_closure=True)
-    chosen = probe.best_reading(reader, [file])
+    chosen = probe.proven_reading(reader, [file]) or 0
     plan = Plan([reader], file.columns, {reader.name: chosen}, Content())
     with probe.trial(plan, file) as (outcome, written):
         counts, closures = outcome.counts, []
@@ -76,12 +77,9 @@ def _try(collection: layouts.Collection, file: Input) -> _Finding:
 
     reading = collection.readings[chosen]
     columns = {key: value for key, value in reading.items() if value and key not in ("closure_tolerance", "photon_ids")}
-    lines = ["read with " + ", ".join(f"{key}={value!r}" for key, value in columns.items())]
+    lines = [f"read with {as_keywords(columns)}"]
     if collection.finder:
-        lines.append(
-            "it has no links to jets, so they are found with "
-            + ", ".join(f"{k}={v!r}" for k, v in collection.finder.items())
-        )
+        lines.append(f"it has no links to jets, so they are found with {as_keywords(collection.finder)}")
     lines += [
         f"{counts[name]:,.0f} {doc}" for name, doc in plan.meanings().items() if counts[name] or name.endswith(".jets")
     ]
@@ -107,15 +105,13 @@ def _try(collection: layouts.Collection, file: Input) -> _Finding:
 
 
 def _option_file(file: Input, finding: _Finding) -> str:
-    values = "".join(
-        f", {key}={value!r}" for key, value in {"collection": finding.collection.name, **finding.settled}.items()
-    )
+    values = as_keywords({"collection": finding.collection.name, **finding.settled})
     rescaling = ['rescaled = Spra("Spra", jets)'] if finding.has_kinds else []
     return "\n".join(
         [
             f"from lundframe import Jets, Job, LundDeclusterer{', Spra' if rescaling else ''}",
             "",
-            f'jets = Jets("LundJet"{values})',
+            f'jets = Jets("LundJet", {values})',
             *rescaling,
             f'lund = LundDeclusterer("Lund", {"rescaled" if rescaling else "jets"})',
             f'job = Job(inputs=[{file.path!r}], tree={file.tree!r}, chain=[lund], output="lund.root")',

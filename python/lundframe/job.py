@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -72,22 +72,20 @@ class Job:
         """`paths` takes the place of the inputs."""
         chain = self.checked_chain()
         if paths is None:
-            paths = inputs.resolve([installation.SAMPLE] if self.inputs is None else _as_list(self.inputs))
+            paths = inputs.resolve([installation.SAMPLE] if self.inputs is None else _texts("inputs", self.inputs))
             if not paths:
                 raise ConfigurationError("Job: inputs is empty")
         models = [str(path) for component in chain for path in component.files().values()]
-        path = output.checked_path(self.output, [*paths, *models])
-        weights = None if self.weight is None else _as_list(self.weight)
         return Request(
-            chain,
-            paths,
-            self.tree,
-            path,
-            weights,
-            _as_list(self.event_id or ()),
-            _as_list(self.copy),
-            _as_list(self.drop),
-            self.format == "rntuple",
+            chain=chain,
+            paths=paths,
+            tree=_text("tree", self.tree or ""),
+            output=output.checked_path(_text("output", self.output), [*paths, *models]),
+            weights=None if self.weight is None else _texts("weight", self.weight),
+            identity=_texts("event_id", self.event_id or ()),
+            copy=_texts("copy", self.copy),
+            drop=_texts("drop", self.drop),
+            rntuple=self.format == "rntuple",
         )
 
     def checked_chain(self) -> list[Component]:
@@ -109,5 +107,15 @@ class Job:
         return chain
 
 
+def _texts(name: str, value: Any) -> list[str]:
+    return [_text(name, element) for element in _as_list(value)]
+
+
+def _text(name: str, value: Any) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise ConfigurationError(f"Job: {name} has {value!r}, but must be text")
+    return os.fspath(value)
+
+
 def _as_list(value: Any) -> list[Any]:
-    return [value] if isinstance(value, str | os.PathLike | Component) else list(value)
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 def find(name: str) -> Path:
     """The file of that name. Failing that, `options/NAME.py` and a bare `NAME` mean a shipped one."""
+    if name.endswith(".root"):
+        raise ConfigurationError(f"the option file is {name}, but must be Python; name ROOT files with --input")
     if Path(name).is_file():
         return Path(name)
     shipped = {f"options/{path.name}": path for path in installation.OPTIONS.glob("*.py")}
@@ -41,13 +43,20 @@ def load(path: Path) -> Job:
         place = f"{path}, line {lines[-1]}" if lines else str(path)
         if isinstance(error, LundframeError):
             raise type(error)(f"{place}: {error}") from None
-        raise ConfigurationError(f"{place}: {type(error).__name__}: {error}") from None
+        raise ConfigurationError(f"{place}: {_as_python_says(error)}") from None
     finally:
         sys.path.remove(folder)
     if not isinstance(job, Job):
         raise ConfigurationError(f"{path} must set `job` to a lundframe.Job")
     job.declarations = declarations
     return job
+
+
+def _as_python_says(error: Exception) -> str:
+    """Only a traceback's last line has Python's guess at a misspelt name. A syntax error's lacks its place."""
+    if isinstance(error, SyntaxError):
+        return f"{type(error).__name__}: {error}"
+    return " ".join("".join(traceback.TracebackException.from_exception(error).format_exception_only()).split())
 
 
 def apply_settings(job: Job, settings: Iterable[str]) -> None:

@@ -14,6 +14,7 @@ from lundframe.jets import Jets
 from lundframe.plan import Content, Plan
 from lundframe.probe import proven_reading
 from lundframe.progress import Progress
+from lundframe.properties import as_keywords
 from lundframe.survey import Input, survey, uuid_and_trees
 
 T = TypeVar("T")
@@ -78,8 +79,8 @@ class Prepared:
         lines = [f"input   {file.path}: {file.entries:,} entries of {file.tree}" for file in self.files]
         for component, _ in self.plan.built:
             settings = component.settings(self.plan.context)
-            shown = [f"{key}={value!r}" for key, value in settings.items() if value not in ("", [])]
-            lines.append(f"step    {component}: {', '.join(shown)}")
+            shown = {key: value for key, value in settings.items() if value not in ("", [])}
+            lines.append(f"step    {component}: {as_keywords(shown)}")
         return "\n".join([*lines, f"output  {self.output}: {', '.join(self.branches) or 'no tree'}"])
 
     def require_same_branches(self, found: dict[str, str]) -> None:

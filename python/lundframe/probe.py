@@ -31,10 +31,6 @@ def _faults(reader: Jets, reading: Reading, counts: Counts) -> float:
     return sum(counts[f"{reader.name}.{fault}"] for fault in _FAULTS) + unfilled_ids / 2
 
 
-def best_reading(reader: Jets, inputs: Sequence[Input]) -> int:
-    return proven_reading(reader, inputs) or 0
-
-
 def proven_reading(reader: Jets, inputs: Sequence[Input]) -> int | None:
     """The position of the reading with the fewest faulty jets, in the first input that has any jets, if one has."""
     readings = reader.source(inputs[0].columns).readings

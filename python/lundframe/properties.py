@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import numbers
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,6 +12,11 @@ from lundframe.errors import ConfigurationError
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
 _TYPE_NAMES = {"bool": "True or False", "int": "a whole number", "float": "a number", "str": "text"}
+
+
+def as_keywords(values: Mapping[str, Any]) -> str:
+    """As an option file has them."""
+    return ", ".join(f"{key}={value!r}" for key, value in values.items())
 
 
 def _unquoted(text: str) -> str:

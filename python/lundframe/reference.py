@@ -5,6 +5,7 @@ from __future__ import annotations
 import inspect
 import re
 from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
 import lundframe
@@ -33,20 +34,21 @@ def describe(name: str) -> str:
     """`name` is that of a built-in, or the path of a header."""
     if name in summaries():
         component = getattr(lundframe, name)
-    elif re.search(r"\.h(h|pp|xx)?$", name):
+    elif Path(name).suffix:
         component = lundframe.load_algorithm(name)
     else:
         raise ConfigurationError(f'there is no algorithm "{name}"{suggestion(name, summaries())}')
 
     parts = [f"## {component.__name__}", (inspect.getdoc(component) or "").partition("\n\nProperties:")[0]]
-    properties = [
+    rows = [
         (p.name, _type(p), repr(p.default), p.doc + (p.allowed and f" Must be {p.allowed}."))
         for p in component.properties.values()
     ]
+    properties = _table(("Property", "Type", "Default", "Meaning"), rows)
     if name == "TruthJets":
         return "\n\n".join(parts)
     if not hasattr(component, "description"):
-        return "\n\n".join([*parts, _table(("Property", "Type", "Default", "Meaning"), properties)])
+        return "\n\n".join([*parts, properties])
     description = component.description
     inputs = [(str(i.name), _plain(i.type), str(i.doc)) for i in description.inputs]
     outputs = [
@@ -55,7 +57,7 @@ def describe(name: str) -> str:
     ]
     parts += [
         _table(("Input", "Type", "Meaning"), inputs),
-        _table(("Property", "Type", "Default", "Meaning"), properties),
+        properties,
         _table(("Branch", "Type", "Meaning"), outputs),
         _table(("Count", "Of"), [(str(c.name), str(c.doc)) for c in description.counters]),
     ]

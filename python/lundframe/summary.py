@@ -10,6 +10,8 @@ from pathlib import Path
 @dataclass(frozen=True)
 class Summary:
     output: Path
+    #: False if the job dropped every branch.
+    has_tree: bool
     #: By "Step.counter", as the output stores them.
     counts: Mapping[str, float]
     #: The words that go with the algorithms' counts, by the same names.
@@ -36,7 +38,5 @@ class Summary:
                 lines.append(f"{name.partition('.')[0]:{width}} {self.counts[name]:12,.0f} {meaning}")
         if self.skipped:
             lines.append(f"The input has no truth level, so these were left out: {', '.join(self.skipped)}.")
-        kept = self.counts["Output.entries"]
-        return "\n".join(
-            [*lines, "", f"Wrote {kept:,.0f} entries to {self.output}; the loop took {self.loop_seconds:.2f} s."]
-        )
+        written = f"{'' if self.has_tree else 'the sums of '}{self.counts['Output.entries']:,.0f} entries"
+        return "\n".join([*lines, "", f"Wrote {written} to {self.output}; the loop took {self.loop_seconds:.2f} s."])

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 from ctypes import c_longlong
 from dataclasses import dataclass
 
-from lundframe import installation, interpreter, layouts, workers
+from lundframe import formats, installation, interpreter, layouts, workers
 from lundframe.errors import ConfigurationError, InputError, suggestion
 from lundframe.inputs import is_url
 
@@ -93,6 +93,10 @@ def _choose_tree(path: str, trees: list[str], wanted: str) -> str:
         if wanted not in trees:
             raise ConfigurationError(f'the input {path} has no tree "{wanted}"{suggestion(wanted, trees)}')
         return wanted
+    if formats.JOB_RECORD in trees:
+        raise ConfigurationError(
+            f"the input {path} is an output of lundframe, for `lundframe.read`; a job reads it only with --tree"
+        )
     usual = [tree for tree in trees if tree.rpartition("/")[2] in layouts.TREE_NAMES] or trees
     if len(usual) > 1:
         raise ConfigurationError(f"the input {path} has several trees; choose from {', '.join(usual)} with --tree")

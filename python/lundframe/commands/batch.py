@@ -10,6 +10,7 @@ from lundframe.commands import add_command
 from lundframe.commands.jobs import add_job_arguments, job_of
 from lundframe.errors import ConfigurationError
 
+_FOLDER = "jobs"
 _SETUP = "a script that sets up ROOT on a node, such as an LCG view's setup.sh"
 
 
@@ -17,7 +18,9 @@ def add_to(commands: Any) -> None:
     submit = add_command(commands, "submit", _submit, "split a job, and submit it to HTCondor or Slurm")
     add_job_arguments(submit, output="the file that merge will write")
     submit.add_argument("--batch", required=True, choices=["htcondor", "slurm"], help="the batch system")
-    submit.add_argument("--folder", default="jobs", help="a new folder for the jobs and their outputs (default: jobs)")
+    submit.add_argument(
+        "--folder", default=_FOLDER, help="a new folder for the jobs and outputs (default: %(default)s)"
+    )
     size = submit.add_mutually_exclusive_group()
     size.add_argument("--files-per-job", type=int, metavar="N", help="at most (default: 10)")
     size.add_argument("--jobs", type=int, metavar="N", help="with more jobs than files, files are split too")
@@ -26,7 +29,7 @@ def add_to(commands: Any) -> None:
     status = add_command(commands, "status", _status, "show which batch jobs are done, failed or missing")
     resubmit = add_command(commands, "resubmit", _resubmit, "submit the failed and missing jobs again")
     for parser in (status, resubmit):
-        parser.add_argument("folder", nargs="?", default="jobs", metavar="FOLDER", help="(default: jobs)")
+        parser.add_argument("folder", nargs="?", default=_FOLDER, metavar="FOLDER", help="(default: %(default)s)")
     for parser in (submit, resubmit):
         parser.add_argument(
             "--directive",
@@ -37,7 +40,9 @@ def add_to(commands: Any) -> None:
         parser.add_argument("--no-submit", action="store_true", help="write the files, and show how to submit them")
 
     merge = add_command(commands, "merge", _merge, "check that jobs' outputs are complete and alike, and join them")
-    merge.add_argument("sources", nargs="*", default=["jobs"], metavar="FOLDER|FILE", help="a submission, or outputs")
+    merge.add_argument(
+        "sources", nargs="*", metavar="FOLDER|FILE", help=f"a submission (default: {_FOLDER}), or outputs"
+    )
     merge.add_argument("--output", metavar="FILE", help="the ROOT file to write (default: the submission's)")
     merge.add_argument("--expect", type=int, metavar="N", help="the number of files in the data set of grid jobs")
 
@@ -81,7 +86,8 @@ def _merge(arguments: argparse.Namespace) -> str:
     from lundframe.batch import merging
     from lundframe.batch.submission import Submission
 
-    if len(arguments.sources) == 1 and (folder := Path(arguments.sources[0])).is_dir():
+    folder, *others = map(Path, arguments.sources or [_FOLDER])
+    if not arguments.sources or (folder.is_dir() and not others):
         return merging.merge_submission(Submission.load(folder), arguments.output, arguments.expect)
     paths = inputs.resolve(arguments.sources)
     if arguments.output is None:
