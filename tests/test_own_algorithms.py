@@ -1,4 +1,5 @@
 import pickle
+import shutil
 from pathlib import Path
 
 import awkward as ak
@@ -109,6 +110,15 @@ def test_a_broken_header_gets_one_line(command, text, message):
     Path("Broken.h").write_text(text)
     [line] = command("describe", "Broken.h", status=2).stderr.splitlines()
     assert message in line
+
+
+def test_no_warnings_follow_the_error(command, checkout):
+    shutil.copy(checkout / "examples" / "own_algorithm.py", ".")
+    Path("HardSplittings.h").write_text(
+        (checkout / "examples" / "HardSplittings.h").read_text().replace("describe", "d")
+    )
+    [line] = command("run", "own_algorithm.py", status=2).stderr.splitlines()
+    assert "no member named 'describe'" in line
 
 
 CALIBRATION = """

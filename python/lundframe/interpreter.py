@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import re
 import shutil
@@ -138,6 +139,8 @@ def declare(code: str, subject: str) -> None:
     interpreter = root().gInterpreter
     with captured_errors() as printed:
         if not interpreter.Declare(code):
+            # As it shuts down, the interpreter would bury the error under warnings of templates left unfinished.
+            atexit.register(lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), 2))
             raise ConfigurationError(f"{subject} does not compile: {_diagnostic(printed())}")
 
 
