@@ -62,3 +62,8 @@ def test_cpp(checkout, part):
                 assert {header.split("/")[1], header.removeprefix("lundframe/")} & CPP_MAY_INCLUDE[part], (path, header)
             elif part == "core":
                 assert not re.match("ROOT/|T[A-Z]|fastjet/", header), (path, header)
+
+
+def test_the_map_names_every_module(checkout):
+    page = (checkout / "docs" / "architecture.md").read_text().partition("## Python")[2]
+    assert {module for modules in PYTHON_LAYERS for module in modules} <= set(re.findall(r"`(\w+)/?`", page))
