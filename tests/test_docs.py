@@ -37,6 +37,12 @@ def test_links_lead_somewhere(checkout):
             assert (page.parent / target).exists(), (page, target)
 
 
+def test_the_option_files_in_commands_are_found(checkout):
+    pages = "".join(page.read_text() for page in [checkout / "README.md", *checkout.glob("docs/*.md")])
+    names = set(re.findall(r"lundframe (?:run|submit|bundle) ([a-z][\w/]*\.py)", pages)) - {"own_algorithm.py"}
+    assert {options.find(name).parent for name in names} == {checkout.resolve() / "options"}
+
+
 def test_own_algorithm(command, checkout):
     command("run", checkout / "examples" / "own_algorithm.py", "--set", "Hard.kt_min=10")
     events = lundframe.read("hard.root")

@@ -81,6 +81,12 @@ def test_the_examples_in_python_and_in_a_downstream_cmake_project(installed, che
     assert 0 < tagged < len(jets)
 
 
+def test_a_script_of_ones_own_runs_from_the_checkout(checkout):
+    Path("mine.py").write_text("import ROOT, lundframe; print(lundframe.__file__)")
+    printed = output_of(checkout / "scripts" / "python", "mine.py", LUNDFRAME_LIBRARIES="none")
+    assert Path(printed.strip()).is_relative_to(checkout.resolve())
+
+
 @pytest.mark.skipif(sys.version_info < (3, 11), reason="this Python has no safe path")
 def test_the_script_imports_nothing_from_the_working_directory(checkout):
     Path("argparse.py").write_text("raise SystemExit('shadowed')")
