@@ -7,9 +7,9 @@ import pytest
 
 # A module may import only those in earlier rows.
 PYTHON_LAYERS = [
-    {"cores", "errors", "formats", "installation", "progress", "summary"},
+    {"cores", "errors", "installation", "progress", "summary"},
     {"cargo", "headers", "inputs", "resumption", "interpreter", "layouts", "properties", "statistics", "workers"},
-    {"distributed_frame"},
+    {"distributed_frame", "formats"},
     {"component", "output", "survey", "reading", "theory"},
     {"algorithm", "archive", "expressions", "simulation", "measurement", "presets"},
     {"declarations", "jets", "plan", "plots"},
@@ -62,3 +62,8 @@ def test_cpp(checkout, part):
                 assert {header.split("/")[1], header.removeprefix("lundframe/")} & CPP_MAY_INCLUDE[part], (path, header)
             elif part == "core":
                 assert not re.match("ROOT/|T[A-Z]|fastjet/", header), (path, header)
+
+
+def test_the_map_names_every_module(checkout):
+    page = (checkout / "docs" / "architecture.md").read_text().partition("## Python")[2]
+    assert {module for modules in PYTHON_LAYERS for module in modules} <= set(re.findall(r"`(\w+)/?`", page))

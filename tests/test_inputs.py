@@ -6,12 +6,14 @@ import tempfile
 import time
 from pathlib import Path
 
+import awkward as ak
 import pytest
 import uproot
 
 import lundframe
 from lundframe import ConfigurationError, InputError
 from lundframe.inputs import resolve
+from lundframe.survey import survey
 from support import files
 
 NAMES = ["a.root", "with space.root", "with,comma.root"]
@@ -95,6 +97,14 @@ def test_odd_names_stay_names(lund, jets, name):
     assert len(lundframe.read(output)) == len(jets)
 
 
+@pytest.mark.parametrize("processes", [1, 2, 9])
+def test_inputs_that_are_opened_in_parallel_keep_their_order(processes):
+    paths = [str(files.write_tree(f"{size}.root", {"x": [0.0] * size})) for size in (3, 1, 5, 2, 4)]
+    reported = []
+    assert [file.entries for file in survey(paths, "", processes, reported.append)] == [3, 1, 5, 2, 4]
+    assert reported[-1] == 5
+
+
 def test_files_of_different_layouts_are_an_error(run, lund, jets):
     files.sample("a.root", jets)
     files.WRITERS["cms_v15"]("b.root", jets)
@@ -130,6 +140,19 @@ def test_a_choice_of_trees(run, jets):
     with pytest.raises(ConfigurationError, match="choose from first, folder/second with --tree"):
         run(reader, inputs="in.root")
     assert run(reader, inputs="in.root", tree="folder/second").LundJet.pt.tolist() == [[2]]
+
+
+def test_the_truth_level_has_the_conventions_that_are_set_on_the_measured_one(run):
+    """No check could tell that jets as soft as these are in MeV."""
+    tracks = {"fPt": [[5000.0]], "fEta": [[0.0]], "fPhi": [[0.0]]}
+    levels = {f"{level}.fJetConstituents.{key}": ak.Array(tracks[key]) for level in ("data", "mc") for key in tracks}
+    files.write_tree("in.root", levels)
+    measured = lundframe.Jets("LundJet")
+    chain = [measured, lundframe.TruthJets("Gen", measured), lundframe.TruthJets("Own", measured, unit="GeV")]
+    measured.unit, measured.assumed_mass = "MeV", 0
+    events = run(*chain, inputs="in.root")
+    assert events.Gen.tolist() == events.LundJet.tolist()
+    assert (events.Gen.pt.tolist(), events.Own.pt.tolist()) == ([[5]], [[5000]])
 
 
 @pytest.fixture

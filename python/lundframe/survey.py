@@ -6,11 +6,12 @@ import hashlib
 import os
 import re
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from ctypes import c_longlong
 from dataclasses import dataclass
 
-from lundframe import installation, interpreter, layouts, workers
+from lundframe import formats, installation, interpreter, layouts, workers
 from lundframe.errors import ConfigurationError, InputError, suggestion
 from lundframe.inputs import is_url
 
@@ -43,27 +44,38 @@ def plain_path(path: str) -> Iterator[str]:
         yield link
 
 
-def survey(paths: Sequence[str], tree: str = "") -> list[Input]:
+def survey(
+    paths: Sequence[str], tree: str = "", processes: int = 1, report: Callable[[int], None] = lambda _: None
+) -> list[Input]:
+    """`report` is given the number of files opened so far."""
     # Looking at a file known to be good compiles the code here, once for this and every later worker.
     if installation.SAMPLE.exists():  # an archive has none
         _look(str(installation.SAMPLE), "", {})
-    position = workers.shared_counter()
+    shares = min(processes, len(paths))
+    done = workers.shared_counters(shares)
+    tasks = [_looking_at(paths[share::shares], tree, done[share]) for share in range(shares)]
+    found = dict(workers.in_parallel(tasks, shares, lambda: report(sum(count.value for count in done))))
+    return [found[position % shares][position // shares] for position in range(len(paths))]
 
-    def look_at_all() -> list[Input]:
+
+def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> workers.Task[list[Input]]:
+    def look() -> list[Input]:
         inputs, shared = [], dict[frozenset[str], frozenset[str]]()
-        for position.value, path in enumerate(paths):
+        for path in paths:
             inputs.append(_look(path, tree, shared))
+            done.value += 1
         return inputs
 
     def crashed(cause: str) -> InputError:
-        return InputError(f"the input {paths[position.value]} is corrupt: ROOT crashed on opening it ({cause})")
+        return InputError(f"the input {paths[done.value]} is corrupt: ROOT crashed on opening it ({cause})")
 
-    return workers.isolated(workers.Task(look_at_all, crashed))
+    return workers.Task(look, crashed)
 
 
-def uuid_of(path: str) -> str:
+def uuid_and_trees(path: str) -> tuple[str, list[str]]:
     with plain_path(path) as plain, interpreter.translated_errors(otherwise=InputError):
-        return str(interpreter.cpp().InputFile(plain).uuid())
+        file = interpreter.cpp().InputFile(plain)
+        return str(file.uuid()), interpreter.texts(file.datasets())
 
 
 def _look(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> Input:
@@ -81,6 +93,10 @@ def _choose_tree(path: str, trees: list[str], wanted: str) -> str:
         if wanted not in trees:
             raise ConfigurationError(f'the input {path} has no tree "{wanted}"{suggestion(wanted, trees)}')
         return wanted
+    if formats.JOB_RECORD in trees:
+        raise ConfigurationError(
+            f"the input {path} is an output of lundframe, for `lundframe.read`; a job reads it only with --tree"
+        )
     usual = [tree for tree in trees if tree.rpartition("/")[2] in layouts.TREE_NAMES] or trees
     if len(usual) > 1:
         raise ConfigurationError(f"the input {path} has several trees; choose from {', '.join(usual)} with --tree")
