@@ -57,13 +57,7 @@ bool appendParticles(Span<const ParticleTable> tables, Span<const int> rows, Buf
   return found == rows.size();
 }
 
-/// Sums and squares of usable momenta stay far from overflow, in the output's floats too. An azimuth is beyond π only
-/// if the stored one was too large to wrap.
-bool isUsable(const Particle& particle) {
-  constexpr double largest = 1e30;
-  return (particle.pt > 0) & (particle.e > 0) & (particle.pt + particle.e + std::abs(particle.pz) < largest) &
-         (std::abs(particle.rapidity) < largest) & (std::abs(particle.phi) < 4);
-}
+bool isUsable(const Particle& particle) { return !std::isnan(particle.rapidity); }
 
 /// Removes the particles from `first` on that carry nothing, and says whether all others are finite.
 bool dropEmptyParticles(Jets& jets, std::size_t first) {

@@ -3,7 +3,6 @@
 namespace lundframe {
 
 Kinematics kinematicsOf(const Momentum& p) {
-  constexpr double alongTheBeam = 1e5; // FastJet's MaxRap
   const double mt2 = p.pt2() + std::max(p.mass2(), 0.0);
   const double plus = p.e + std::abs(p.pz);
   const double rapidity = mt2 > 0 ? 0.5 * std::log(plus * plus / mt2) : alongTheBeam;

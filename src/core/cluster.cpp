@@ -12,9 +12,7 @@ int cluster(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subj
   if (particles.size() > maxConstituents)
     throw std::length_error("a jet has " + std::to_string(particles.size()) + " constituents, but the limit is " +
                             std::to_string(maxConstituents));
-  for (int i = 0; i < particles.size(); ++i) subjets[i] = {particles[i], -1, i};
-  if (particles.size() < 2) return particles.size();
-  return kernels::selected().merge(subjets, particles.size(), algorithm, recombination, distanceMax);
+  return kernels::selected().merge(particles, subjets, algorithm, recombination, distanceMax);
 }
 
 } // namespace lundframe

@@ -1,5 +1,6 @@
 #include "kernels.h"
 
+#include <array>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>

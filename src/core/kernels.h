@@ -20,11 +20,12 @@ struct MomentumBatch {
 };
 
 struct Kernels {
-  /// Sets the kinematics of `batch.size` particles.
+  /// Sets the kinematics of `batch.size` particles, as `ParticleTable::read` describes, and clears their other members.
   void (*convert)(const MomentumBatch& batch, Particle* particles);
 
-  /// Appends the mergers of the first `particles` subjets, and returns the number of subjets.
-  int (*merge)(Subjet* subjets, int particles, JetAlgorithm algorithm, Recombination recombination, double distanceMax);
+  /// As `cluster`.
+  int (*merge)(Span<const Particle> particles, Subjet* subjets, JetAlgorithm algorithm, Recombination recombination,
+               double distanceMax);
 
   void (*setPsi)(Span<const Subjet> tree, Span<Emission> emissions);
 

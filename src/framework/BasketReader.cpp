@@ -56,11 +56,11 @@ bool isPlain(TBranch& branch) {
 
 } // namespace
 
-BasketReader::Cursor::Cursor(TBranch* read) : branch(read) {
+BasketCursor::BasketCursor(TBranch* read) : branch(read) {
   if (branch) branch->GetTree()->AddBranchToCache(branch);
 }
 
-void BasketReader::Cursor::loadBasket(long long entry) {
+void BasketCursor::loadBasket(long long entry) {
   const Long64_t* const starts = branch->GetBasketEntry();
   const Long64_t* const start = std::upper_bound(starts + 1, starts + branch->GetWriteBasket() + 1, entry) - 1;
   TBasket* const basket =
@@ -82,12 +82,12 @@ void BasketReader::Cursor::loadBasket(long long entry) {
     refuse(*branch);
 }
 
-inline BasketReader::Cursor::Bytes BasketReader::Cursor::load(long long entry) {
+inline BasketCursor::Bytes BasketCursor::load(long long entry) {
   if (static_cast<std::size_t>(entry - first_) >= bounds_.size() - 1) loadBasket(entry);
   return {*buffer_, bounds_[entry - first_], bounds_[entry - first_ + 1]};
 }
 
-inline int BasketReader::Cursor::loadCount(long long entry) {
+inline int BasketCursor::loadCount(long long entry) {
   const auto [buffer, begin, end] = load(entry);
   unsigned count = 0;
   for (int i = begin; i < end; ++i) count = count << 8 | static_cast<unsigned char>(buffer.Buffer()[i]);

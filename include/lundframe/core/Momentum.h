@@ -7,6 +7,9 @@ namespace lundframe {
 
 inline constexpr double pi = 3.141592653589793;
 
+/// The rapidity of what has no transverse mass: FastJet's MaxRap.
+inline constexpr double alongTheBeam = 1e5;
+
 /// The difference of two azimuths from [−π, π], brought back into that range.
 inline double deltaPhi(double phi, double reference) {
   const double difference = phi - reference;

@@ -26,7 +26,8 @@ struct ParticleTable {
   /// Whether all columns have that length.
   bool isRectangular() const;
 
-  /// Writes the particles at `rows`, which must exist, as they are: their momenta may be zero or not finite.
+  /// Writes the particles at `rows`, which must exist, as they are. One whose momentum is zero, negative, not finite
+  /// or absurdly large gets NaN for its rapidity.
   void read(Span<const int> rows, Particle* particles) const;
 };
 

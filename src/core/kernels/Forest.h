@@ -5,6 +5,16 @@ struct Point {
   double y, phi, weight;
 };
 
+struct Prongs {
+  int first, second;
+
+  /// By a mask, since a branch would be a coin toss.
+  LUNDFRAME_INLINE Prongs exchangedIf(bool wanted) const {
+    const int exchange = (first ^ second) & -static_cast<int>(wanted);
+    return {first ^ exchange, second ^ exchange};
+  }
+};
+
 template <JetAlgorithm algorithm> struct Forest {
   static constexpr bool weighted = algorithm != JetAlgorithm::cambridge;
 
@@ -13,9 +23,13 @@ template <JetAlgorithm algorithm> struct Forest {
   double distanceMax;
   Recombination recombination; ///< No parameter of the template, which would double what the interpreter compiles.
 
+  template <class T> LUNDFRAME_INLINE static T weightOf(T pt) {
+    const T pt2 = max(pt * pt, 1e-60 - T{});
+    return algorithm == JetAlgorithm::antikt ? 1 / pt2 : pt2;
+  }
+
   LUNDFRAME_INLINE static Point pointOf(const Kinematics& subjet) {
-    const double pt2 = max(subjet.pt * subjet.pt, 1e-60);
-    return {subjet.rapidity, subjet.phi, algorithm == JetAlgorithm::antikt ? 1 / pt2 : pt2};
+    return {subjet.rapidity, subjet.phi, weightOf(subjet.pt)};
   }
 
   /// Appends what two subjets become.
@@ -24,8 +38,7 @@ template <JetAlgorithm algorithm> struct Forest {
   }
 
   LUNDFRAME_INLINE Point absorb(int first, int second) {
-    const int exchange = (first ^ second) & -static_cast<int>(subjets[first].pt < subjets[second].pt);
-    const int harder = first ^ exchange, softer = second ^ exchange;
+    const auto [harder, softer] = Prongs{first, second}.exchangedIf(subjets[first].pt < subjets[second].pt);
     const Subjet& winner = subjets[harder];
     const double pt = winner.pt + subjets[softer].pt;
     const Kinematics merged{winner * (pt / winner.pt), pt, winner.rapidity, winner.phi};
@@ -55,8 +68,8 @@ template <JetAlgorithm algorithm> struct Forest {
     const bool timelike = (norm[0] + norm[1] < rounding * norm[0]) & (sum.mass2() > -rounding * sum.pt2());
     if (__builtin_expect(!(timelike & (t2[0] + t2[1] < 0.08) & (std::abs(merged.phi) <= pi)), false))
       merged = kinematicsOf(sum);
-    const int exchange = (first ^ second) & static_cast<int>(bIsHarder[0]);
-    subjets[size++] = {merged, first ^ exchange, second ^ exchange};
+    const auto [harder, softer] = Prongs{first, second}.exchangedIf(bIsHarder[0]);
+    subjets[size++] = {merged, harder, softer};
     return pointOf(merged);
   }
 };

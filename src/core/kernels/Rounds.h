@@ -1,8 +1,4 @@
-// Cambridge/Aachen and kt for jets of ordinary size: guess the tree quickly, then prove it.
-//
-// Merging one pair at a time leaves a processor waiting, since each step needs the last one's result. The guess merges
-// all mutual nearest neighbours at once, round after round, and searches in float. That is the true tree unless a sum
-// lands closer to a subjet than that one's partner (about one jet in eight), or float cannot tell two distances apart.
+// Cambridge/Aachen and kt for jets of ordinary size: guess the tree quickly, make its sums in double, then prove it.
 //
 // For the proof, each merger gets a time: its distance, or just after its prongs were made if that is later. A subjet
 // lives from the time that made it to the time that merged it. The tree is the true one if no two subjets that live
@@ -19,8 +15,8 @@ public:
   /// they are after the mergers that could be proven.
   static Outcome cluster(Forest& forest, int* members, int& count) {
     Rounds rounds(forest, members, count);
-    if (!rounds.flatten()) return Outcome::stuck;
-    rounds.guess();
+    if (!rounds.guess()) return Outcome::stuck;
+    rounds.build();
     const Time provenUntil = rounds.firstDoubt();
     if (provenUntil == never) return Outcome::finished;
     const int before = std::exchange(count, rounds.keepMergersUntil(provenUntil));
@@ -32,7 +28,6 @@ private:
   using Time = std::int32_t;
   static constexpr Time never = std::numeric_limits<Time>::max();
   static constexpr float shrinkage = 1e-4f;
-  static constexpr std::uint32_t indexMask = capacity - 1;
   static constexpr int maxNodes = 2 * capacity + floatLanes;
 
   Rounds(Forest& forest, int* members, int count)
@@ -48,110 +43,91 @@ private:
     return largest;
   }
 
-  LUNDFRAME_INLINE void place(int node, const Point& point) {
-    if constexpr (Forest::weighted) weight_[node] = static_cast<float>(point.weight * (1 / unit_));
-    y_[node] = static_cast<float>((point.y - originY_) * (1 - 0.51 * shrinkage));
-    phi_[node] = static_cast<float>(wrapped(point.phi - originPhi_) * (1 - 0.51 * shrinkage));
+  /// Charts a vector of nodes from `first` on.
+  LUNDFRAME_INLINE void place(int first, const KinematicsLanes& nodes) {
+    const Doubles y = nodes.rapidity - originY_, phi = wrapped(nodes.phi - originPhi_);
+    store(y_ + first, y), store(phi_ + first, phi), store(pt_ + first, nodes.pt);
+    store(chart_.y + first, narrowed(y * (1 - 0.51 * shrinkage)));
+    store(chart_.phi + first, narrowed(phi * (1 - 0.51 * shrinkage)));
+    if constexpr (Forest::weighted) store(chart_.weight + first, narrowed(Forest::weightOf(nodes.pt) * (1 / unit_)));
   }
 
-  /// Unrolls the cylinder, unless the jet reaches more than half way round it.
-  LUNDFRAME_INLINE bool flatten() {
-    float left = 0, right = 0, length = 0;
-    for (int node = 0; node < leaves_; ++node) {
-      place(node, Forest::pointOf(forest_.subjets[subjet_[node] = members_[node]]));
-      left = min(left, phi_[node]), right = max(right, phi_[node]), length = max(length, std::abs(y_[node]));
+  /// Fails if the jet reaches more than half way round the cylinder, which then cannot be unrolled.
+  LUNDFRAME_INLINE bool guess() {
+    using Quick = Guess<Forest::weighted, capacity>;
+    Quick quick(forest_.recombination, reach_);
+    const double scale = Forest::weighted ? 1 / __builtin_sqrt(unit_) : 1;
+    Doubles left{}, right{}, length{};
+    for (int first = 0; first < leaves_; first += lanes) {
+      const auto leaf = KinematicsLanes::of([&](int lane) LUNDFRAME_INLINE_LAMBDA -> auto& {
+        const int node = first + lane;
+        return forest_.subjets[subjet_[node] = members_[min(node, leaves_ - 1)]];
+      });
+      place(first, leaf);
+      const Doubles y = vectorAt(y_ + first), phi = vectorAt(phi_ + first);
+      left = min(left, phi), right = max(right, phi), length = max(length, abs(y));
+      const Doubles mt = sqrt(max(leaf.pt * leaf.pt, (leaf.e + leaf.pz) * (leaf.e - leaf.pz)));
+      quick.template set<HalfFloats>(first,
+                                     {narrowed(y), narrowed(phi), narrowed(mt * scale), narrowed(leaf.pt * scale)});
     }
-    extent_ = max(max(right, -left), length);
-    return right - left < 3.14f;
+    extent_ = static_cast<float>(-lowestLane(-max(max(right, -left), length)));
+    if (-lowestLane(-right) - lowestLane(left) >= 3.14) return false;
+    nodes_ += quick.merge(leaves_, prongs_);
+    return true;
   }
 
-  /// The subjets that are left after a round.
-  struct Front {
-    alignas(64) float y[capacity + floatLanes], phi[capacity + floatLanes], weight[capacity + floatLanes];
-    int node[capacity + 1];
-  };
-
-  LUNDFRAME_INLINE void enter(Front& front, int position, int node) const {
-    front.y[position] = y_[node], front.phi[position] = phi_[node], front.node[position] = node;
-    if constexpr (Forest::weighted) front.weight[position] = weight_[node];
-  }
-
-  LUNDFRAME_INLINE void guess() {
-    Front fronts[2];
-    alignas(64) std::int32_t nearest[capacity];
-    int pairs[capacity + 1];
-
-    Front *now = fronts, *next = fronts + 1;
-    for (int i = 0; i < leaves_; ++i) enter(*now, i, i);
-    for (int count = leaves_; count > 1; std::swap(now, next)) {
-      findNearest(*now, count, nearest);
-      int kept = 0, paired = 0;
-      for (int i = 0; i < count; ++i) {
-        const bool mutual = nearest[nearest[i]] == i;
-        pairs[paired] = i;
-        paired += mutual & (i < nearest[i]);
-        enter(*next, kept, now->node[i]);
-        kept += !mutual;
-      }
-      if (paired == 0) return;
-      for (int pair = 0; pair < paired; ++pair, ++kept) {
-        const int a = now->node[pairs[pair]], b = now->node[nearest[pairs[pair]]], sum = nodes_++;
-        subjet_[sum] = forest_.size;
-        place(sum, forest_.merge(subjet_[a], subjet_[b]));
-        prongs_[sum - leaves_][0] = a, prongs_[sum - leaves_][1] = b;
-        enter(*next, kept, sum);
-      }
-      count = kept;
+  /// Appends the guessed sums to the forest. Nothing waits for one sum's place, so those are found a vector at a time.
+  LUNDFRAME_INLINE void build() {
+    const int count = nodes_ - leaves_;
+    const bool added = forest_.recombination == Recombination::e_scheme;
+    Subjet *const subjets = forest_.subjets, *const sums = subjets + firstSum_;
+    for (int i = 0; i < count; ++i) {
+      const int a = subjet_[prongs_[i].first], b = subjet_[prongs_[i].second];
+      subjet_[leaves_ + i] = firstSum_ + i;
+      if (added) static_cast<Momentum&>(sums[i]) = subjets[a] + subjets[b];
+      else forest_.absorb(a, b);
     }
-  }
-
-  /// The distances of the points from `first` on from the point `other`, with the squared angles less a margin.
-  LUNDFRAME_INLINE static Floats distances(const float* y, const float* phi, const float* weight, int first, int other,
-                                           float margin) {
-    const Floats dy = vectorAt(y + first) - y[other], dPhi = vectorAt(phi + first) - phi[other];
-    const Floats squared = dPhi * dPhi + (dy * dy - margin);
-    if constexpr (Forest::weighted) return squared * min(vectorAt(weight + first), weight[other] - Floats{}) - 1e-30f;
-    else return squared;
-  }
-
-  /// A point with nothing in reach is its own nearest, which ends its part in the guess.
-  LUNDFRAME_INLINE void findNearest(const Front& front, int count, std::int32_t* nearest) const {
-    Words own{};
-    for (int lane = 0; lane < floatLanes; ++lane) own[lane] = lane;
-    for (int first = 0; first < count; first += floatLanes, own += floatLanes) {
-      Words best = (bitCast<std::uint32_t>(reach_) & ~indexMask) | own, index{};
-#pragma GCC unroll 2
-      for (int other = 0; other < count; ++other, index += 1) {
-        // A point's distance from itself comes out negative, which is large as an unsigned number.
-        const Floats keys = distances(front.y, front.phi, front.weight, first, other, Forest::weighted ? 0 : 1e-30f);
-        best = min(best, ((Words)keys & ~indexMask) | index);
+    forest_.size = firstSum_ + count;
+    for (int first = 0; first < count; first += lanes) {
+      const auto sum = [&](int lane) LUNDFRAME_INLINE_LAMBDA -> auto& { return sums[min(first + lane, count - 1)]; };
+      if (added) {
+        const KinematicsLanes found = KinematicsLanes::fromMomenta(sum);
+        found.storeTo(sum);
+        place(leaves_ + first, found);
+      } else {
+        place(leaves_ + first, KinematicsLanes::of(sum));
       }
-      vectorAt(nearest + first) = (Ints)(best & indexMask);
     }
+    store(chart_.y + nodes_, Floats{}), store(chart_.phi + nodes_, Floats{}); // for the lanes past the end
+    if constexpr (Forest::weighted) store(chart_.weight + nodes_, Floats{});
+  }
+
+  /// Names a sum's prongs, the harder first.
+  LUNDFRAME_INLINE void link(int sum) {
+    const auto [a, b] = prongs_[sum - leaves_];
+    const Prongs prongs = Prongs{subjet_[a], subjet_[b]}.exchangedIf(pt_[a] < pt_[b]);
+    forest_.subjets[subjet_[sum]].harder = prongs.first, forest_.subjets[subjet_[sum]].softer = prongs.second;
   }
 
   /// Sets the lifetimes, from distances in double, and returns the time just before any merger beyond the limit.
   LUNDFRAME_INLINE Time setLifetimes() {
     for (int first = 0; first < nodes_; first += floatLanes) {
-      vectorAt(birth_ + first) = Ints{};
-      vectorAt(death_ + first) = bitCast<Time>(reach_) + Ints{};
+      const Ints node = laneNumbers<Ints>() + first;
+      vectorAt(birth_ + first) = Ints{}, vectorAt(partner_ + first) = maxNodes + Ints{};
+      vectorAt(death_ + first) = node < nodes_ ? bitCast<Time>(reach_) + Ints{} : Ints{};
     }
     Time doubt = never;
-    for (int node = 0; node < leaves_; ++node) family_[node] = node;
     for (int sum = leaves_; sum < nodes_; ++sum) {
+      link(sum);
       const auto [a, b] = prongs_[sum - leaves_];
-      const Subjet &first = forest_.subjets[subjet_[a]], &second = forest_.subjets[subjet_[b]];
-      const double dy = first.rapidity - second.rapidity, dPhi = wrapped(first.phi - second.phi);
-      const double weight = Forest::weighted ? min(Forest::pointOf(first).weight, Forest::pointOf(second).weight) : 1;
-      const double distance = weight * (dy * dy + dPhi * dPhi);
+      const double dy = y_[a] - y_[b], dPhi = phi_[a] - phi_[b];
+      const double distance = (Forest::weighted ? Forest::weightOf(min(pt_[a], pt_[b])) : 1) * (dy * dy + dPhi * dPhi);
       const Time time = max(bitCast<Time>(static_cast<float>(Forest::weighted ? distance * (1 / unit_) : distance)),
                             max(birth_[a], birth_[b]) + 1);
       birth_[sum] = death_[a] = death_[b] = time;
-      family_[sum] = sum, family_[b] = family_[a];
+      partner_[a] = b, partner_[b] = a;
       if (distance > forest_.distanceMax) doubt = min(doubt, min(time, bitCast<Time>(reach_)) - 1);
     }
-    for (int node = nodes_; node % floatLanes != 0; ++node)
-      y_[node] = phi_[node] = weight_[node] = 0, death_[node] = family_[node] = 0;
     return doubt;
   }
 
@@ -163,12 +139,26 @@ private:
     // The coordinates have shrunk by the first part.
     const float error = 2e-7f * extent_, margin = error * error / shrinkage + 1e-30f;
     for (int first = 0; first < nodes_; first += floatLanes) {
-      const Ints birth = vectorAt(birth_ + first), death = vectorAt(death_ + first), family = vectorAt(family_ + first);
-      for (int other = 0; other < min(first + floatLanes, nodes_) - 1; ++other) {
-        const Ints distance = (Ints)distances(y_, phi_, weight_, first, other, margin);
-        const Ints from = max(max(birth, birth_[other] + Ints{}), distance), until = min(death, death_[other] + Ints{});
-        doubt = min(doubt, ((from < until) & (family != family_[other])) ? from : never + Ints{});
-      }
+      const Ints birth = vectorAt(birth_ + first), death = vectorAt(death_ + first);
+      const int end = min(first + floatLanes, nodes_);
+      // Calls `use` for each node so far, with the lanes that are too close to it and the time from which they are.
+      const auto compare = [&](auto use) LUNDFRAME_INLINE_LAMBDA {
+        const auto with = [&](int other, Ints born) LUNDFRAME_INLINE_LAMBDA {
+          const Ints from = max(born, (Ints)chart_.distances(first, other, margin));
+          use(other, from < min(death, death_[other] + Ints{}), from);
+        };
+        for (int leaf = 0; leaf < min(end, leaves_); ++leaf) with(leaf, birth);
+        for (int sum = leaves_; sum < end; ++sum) with(sum, max(birth, birth_[sum] + Ints{}));
+      };
+
+      // A node that lives at all is too close to itself, and to its partner. Counting is the quick way to find no more.
+      const Ints own = laneNumbers<Ints>() + first, partner = vectorAt(partner_ + first);
+      Ints surplus = (birth < death) + (partner < end);
+      compare([&](int, Ints close, Ints) LUNDFRAME_INLINE_LAMBDA { surplus -= close; });
+      if (signsOf(surplus != 0) == 0) continue;
+      compare([&](int other, Ints close, Ints from) LUNDFRAME_INLINE_LAMBDA {
+        doubt = min(doubt, (close & (own != other) & (partner != other)) ? from : never + Ints{});
+      });
     }
     return lowestLane<Time>(doubt);
   }
@@ -180,9 +170,9 @@ private:
     for (int node = 0; node < nodes_; ++node) {
       if (node >= leaves_) {
         if (birth_[node] > time) continue;
-        const auto [a, b] = prongs_[node - leaves_];
-        subjet_[node] = forest_.size;
-        forest_.merge(subjet_[a], subjet_[b]);
+        forest_.subjets[forest_.size] = forest_.subjets[subjet_[node]];
+        subjet_[node] = forest_.size++;
+        link(node);
       }
       if (death_[node] > time) members_[count++] = subjet_[node];
     }
@@ -200,9 +190,10 @@ private:
   float extent_ = 0;
 
   // By node: the members come first, and then the sums.
-  alignas(64) float y_[maxNodes], phi_[maxNodes], weight_[maxNodes];
+  alignas(64) double y_[maxNodes], phi_[maxNodes], pt_[maxNodes];
+  Chart<Forest::weighted, maxNodes> chart_;
   alignas(64) Time birth_[maxNodes], death_[maxNodes];
-  alignas(64) std::int32_t family_[maxNodes]; ///< Equal for the two prongs of a merger.
+  alignas(64) std::int32_t partner_[maxNodes]; ///< The other prong of its merger.
   int subjet_[maxNodes];
-  int prongs_[capacity][2];
+  Prongs prongs_[capacity];
 };

@@ -3,11 +3,13 @@
 // clang-format off
 #include "vectors.h"
 #include "functions.h"
+#include "KinematicsLanes.h"
 #include "convert.h"
 #include "psi.h"
 #include "Forest.h"
 #include "Block.h"
 #include "BlockSearch.h"
+#include "Guess.h"
 #include "Rounds.h"
 #include "merge.h"
 #include "shapes.h"

@@ -29,18 +29,14 @@ inline void convert(const MomentumBatch& batch, Particle* particles) {
       mt2 = pt2 + mass * mass;
       e = sqrt(mt2 + pz * pz);
     }
-    const Doubles plus = e + abs(pz), growth = plus * plus / mt2;
-    const Doubles size = growth < HUGE_VAL ? 0.5 * log(growth) : growth;
-    const Doubles rapidity = pz > 0 ? size : -size;
-
-    alignas(Doubles) double fields[7][lanes];
-    int field = 0;
-    for (const Doubles value : {px, py, pz, e, pt, rapidity, phi}) vectorAt(fields[field++]) = value;
-    for (int lane = 0; lane < min(lanes, batch.size - first); ++lane)
-      static_cast<Kinematics&>(particles[first + lane]) = {
-          {fields[0][lane], fields[1][lane], fields[2][lane], fields[3][lane]},
-          fields[4][lane],
-          fields[5][lane],
-          fields[6][lane]};
+    // Sums and squares of usable momenta stay far from overflow, in the output's floats too. An azimuth is beyond π
+    // only if the stored one was too large to wrap.
+    constexpr double largest = 1e30;
+    const Doubles rapidity = KinematicsLanes::rapidityOf(pz, e, mt2);
+    const Integers usable =
+        (pt > 0) & (e > 0) & (pt + e + abs(pz) < largest) & (abs(rapidity) < largest) & (abs(phi) < 4);
+    const KinematicsLanes found{px, py, pz, e, pt, usable ? rapidity : broadcast(__builtin_nan("")), phi};
+    found.storeTo([&](int lane)
+                      LUNDFRAME_INLINE_LAMBDA -> auto& { return particles[min(first + lane, batch.size - 1)]; });
   }
 }

@@ -1,19 +1,19 @@
 // Sequential recombination, by the fastest method that applies to the subjets that are left.
 
 template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, Recombination scheme, double distanceMax) {
-  using Guess = Rounds<Forest<algorithm>>;
+  using Quick = Rounds<Forest<algorithm>>;
   Forest<algorithm> forest{subjets, count, distanceMax, scheme};
   if (count == 2 && distanceMax == HUGE_VAL) return forest.merge(0, 1), forest.size;
-  int few[Guess::capacity];
-  Buffer<int> many(count > Guess::capacity ? count : 0);
+  int few[Quick::capacity];
+  Buffer<int> many(count > Quick::capacity ? count : 0);
   int* const members = many.empty() ? few : many.data();
   std::iota(members, members + count, 0);
 
   while (count > 1) {
     if constexpr (algorithm != JetAlgorithm::antikt) { // whose hardest subjet takes all others, one a round
-      const auto outcome = count <= Guess::capacity ? Guess::cluster(forest, members, count) : Guess::Outcome::stuck;
-      if (outcome == Guess::Outcome::finished) break;
-      if (outcome == Guess::Outcome::advanced) continue;
+      const auto outcome = count <= Quick::capacity ? Quick::cluster(forest, members, count) : Quick::Outcome::stuck;
+      if (outcome == Quick::Outcome::finished) break;
+      if (outcome == Quick::Outcome::advanced) continue;
     }
     // A search slows down as its blocks empty, and the rounds may get further once a doubt is settled.
     const int left = algorithm == JetAlgorithm::antikt && count <= blockSize ? 1 : count / 2;
@@ -24,7 +24,11 @@ template <JetAlgorithm algorithm> int mergeBy(Subjet* subjets, int count, Recomb
   return forest.size;
 }
 
-inline int merge(Subjet* subjets, int count, JetAlgorithm algorithm, Recombination scheme, double distanceMax) {
+inline int merge(Span<const Particle> particles, Subjet* subjets, JetAlgorithm algorithm, Recombination scheme,
+                 double distanceMax) {
+  const int count = particles.size();
+  for (int i = 0; i < count; ++i) subjets[i] = {particles[i], -1, i};
+  if (count < 2) return count;
   if (algorithm == JetAlgorithm::kt) return mergeBy<JetAlgorithm::kt>(subjets, count, scheme, distanceMax);
   if (algorithm == JetAlgorithm::antikt) return mergeBy<JetAlgorithm::antikt>(subjets, count, scheme, distanceMax);
   return mergeBy<JetAlgorithm::cambridge>(subjets, count, scheme, distanceMax);

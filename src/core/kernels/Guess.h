@@ -1,0 +1,134 @@
+// A quick guess at a clustering tree, for Rounds.h to prove.
+//
+// Merging one pair at a time leaves a processor waiting, since each step needs the last one's result. The guess merges
+// all mutual nearest neighbours at once, round after round. It works in float, on the unrolled cylinder, and puts a sum
+// at the weighted mean of its prongs. That gives the true tree unless a sum lands closer to a subjet than that one's
+// partner (about one jet in eight), or two distances are nearly equal.
+
+/// Places on the unrolled cylinder, with their weights as in Point.
+template <bool weighted, int capacity> struct Chart {
+  alignas(64) float y[capacity], phi[capacity], weight[weighted ? capacity : 1];
+
+  /// The distances of the points from `first` on from the point `other`, with the squared angles less a margin.
+  LUNDFRAME_INLINE Floats distances(int first, int other, float margin) const {
+    const Floats dy = vectorAt(y + first) - y[other], dPhi = vectorAt(phi + first) - phi[other];
+    const Floats squared = dPhi * dPhi + (dy * dy - margin);
+    if constexpr (weighted) return squared * min(vectorAt(weight + first), weight[other] - Floats{}) - 1e-30f;
+    else return squared;
+  }
+};
+
+template <bool weighted, int capacity> class Guess {
+public:
+  /// One subjet, or a vector of them. Its weight is the square of `pt`.
+  template <class T> struct Spot {
+    T y, phi, mt, pt;
+  };
+
+  /// Subjets further apart than `reach` stay apart.
+  Guess(Recombination recombination, float reach) : added_(recombination == Recombination::e_scheme), reach_(reach) {}
+
+  template <class T> LUNDFRAME_INLINE void set(int position, const Spot<T>& spot) {
+    store(chart_.y + position, spot.y), store(chart_.phi + position, spot.phi);
+    store(mt_ + position, spot.mt), store(pt_ + position, spot.pt);
+    if constexpr (weighted) store(chart_.weight + position, spot.pt * spot.pt);
+  }
+
+  /// Merges the `leaves` subjets that were set, and returns the number of mergers. In `mergers`, the sums are numbered
+  /// after the leaves.
+  LUNDFRAME_INLINE int merge(int leaves, Prongs* mergers) {
+    for (int first = 0; first < leaves; first += floatLanes) vectorAt(node_ + first) = laneNumbers<Ints>() + first;
+    set(leaves, Spot<Floats>{}); // for the lanes past the end
+    int count = leaves;
+    const auto record = [&](int later) LUNDFRAME_INLINE_LAMBDA {
+      const int earlier = nearest_[later];
+      mergers[leaves - count] = {node_[earlier], node_[later]};
+      node_[earlier] = 2 * leaves - count--;
+      return earlier;
+    };
+
+    // A sum takes the place of its earlier prong, and the last subjet that of the later one.
+    for (int before = 0; count > floatLanes;) {
+      if (std::exchange(before, count) == count) return leaves - count;
+      std::uint64_t pairs[capacity / 64];
+      findPairs(count, pairs);
+      for (int word = (count - 1) / 64; word >= 0; --word) {
+        for (std::uint64_t bits = pairs[word]; bits != 0;) {
+          const int bit = 63 - __builtin_clzll(bits), later = 64 * word + bit, earlier = record(later);
+          bits ^= std::uint64_t{1} << bit;
+          set(earlier, sumOf(at(earlier), at(later)));
+          set(later, at(count)), node_[later] = node_[count];
+        }
+      }
+    }
+
+    // Most rounds have subjets for only one vector. These keep their lanes, and a lane that is vacated holds NaN.
+    const Ints own = laneNumbers<Ints>();
+    const Floats vacant = __builtin_nanf("") - Floats{};
+    const auto initial = [&](const float* array)
+                             LUNDFRAME_INLINE_LAMBDA { return own < count ? vectorAt(array) : vacant; };
+    Spot<Floats> spots{initial(chart_.y), initial(chart_.phi), initial(mt_), initial(pt_)};
+    for (unsigned bits = 1; count > 1 && bits != 0;) {
+      set(0, spots);
+      const Ints nearest = findNearest(0, floatLanes), later = lookUp(nearest, nearest) == own ? nearest - own : Ints{};
+      const Spot<Floats> sums = sumOf(spots, {lookUp(spots.y, nearest), lookUp(spots.phi, nearest),
+                                              lookUp(spots.mt, nearest), lookUp(spots.pt, nearest)});
+      const Ints merges = later > 0;
+      spots = {merges      ? sums.y
+               : later < 0 ? vacant
+                           : spots.y,
+               merges ? sums.phi : spots.phi, merges ? sums.mt : spots.mt, merges ? sums.pt : spots.pt};
+      for (unsigned left = bits = signsOf(later); left != 0; left &= left - 1) record(__builtin_ctz(left));
+    }
+    return leaves - count;
+  }
+
+private:
+  static constexpr std::uint32_t indexMask = capacity - 1;
+
+  LUNDFRAME_INLINE Spot<float> at(int i) const { return {chart_.y[i], chart_.phi[i], mt_[i], pt_[i]}; }
+
+  template <class T> LUNDFRAME_INLINE Spot<T> sumOf(const Spot<T>& a, const Spot<T>& b) const {
+    const T mt = a.mt + b.mt, pt = a.pt + b.pt;
+    if (added_) return {a.y + (b.y - a.y) * (b.mt / mt), a.phi + (b.phi - a.phi) * (b.pt / pt), mt, pt};
+    const T share = a.pt < b.pt ? 1 - T{} : T{};
+    return {a.y + (b.y - a.y) * share, a.phi + (b.phi - a.phi) * share, mt, pt};
+  }
+
+  /// For the vector of subjets from `first` on. One with nothing in reach is its own nearest.
+  LUNDFRAME_INLINE Ints findNearest(int first, int count) {
+    static constexpr auto numbers = [] { // loaded, since counting would take a vector instruction
+      std::array<std::uint32_t, capacity> all{};
+      for (int i = 0; i < capacity; ++i) all[i] = i;
+      return all;
+    }();
+    const auto keys = [&](int other) LUNDFRAME_INLINE_LAMBDA {
+      // A subjet's distance from itself comes out negative, which is large as an unsigned number.
+      return spliced((Words)chart_.distances(first, other, weighted ? 0 : 1e-30f), numbers[other] - Words{}, indexMask);
+    };
+    Words best = spliced(bitCast<std::uint32_t>(reach_) - Words{}, (Words)(laneNumbers<Ints>() + first), indexMask);
+    if (count % 2 != 0) best = min(best, keys(count - 1));
+#pragma GCC unroll 1
+    for (int other = 0; other < count - 1; other += 2) best = min(best, min(keys(other), keys(other + 1)));
+    return vectorAt(nearest_ + first) = (Ints)(best & indexMask);
+  }
+
+  /// Sets a bit for the later of each two subjets that are one another's nearest.
+  LUNDFRAME_INLINE void findPairs(int count, std::uint64_t* pairs) {
+    std::uint64_t bits = 0;
+    for (int first = 0; first < count; first += floatLanes) {
+      const Ints own = laneNumbers<Ints>() + first, nearest = findNearest(first, count);
+      Ints theirs = lookUp(nearest, nearest);
+      for (int earlier = first - floatLanes; earlier >= 0; earlier -= floatLanes)
+        theirs = nearest < earlier + floatLanes ? lookUp(vectorAt(nearest_ + earlier), nearest) : theirs;
+      const std::uint64_t found = signsOf(theirs == own ? nearest - own : Ints{});
+      pairs[first / 64] = bits = (first % 64 == 0 ? 0 : bits) | found << first % 64;
+    }
+  }
+
+  const bool added_;
+  const float reach_;
+  Chart<weighted, capacity + floatLanes> chart_;
+  alignas(64) float mt_[capacity + floatLanes], pt_[capacity + floatLanes];
+  alignas(64) std::int32_t node_[capacity], nearest_[capacity];
+};
