@@ -53,6 +53,12 @@ def test_apply_never_returns_a_node_without_the_algorithm(jets):
         truth.apply("data.root")
 
 
+def test_the_loop_refuses_jets_that_a_job_would(frame):
+    total = Jets("LundJet", jet_pt="Jet_mass").apply(frame).Sum("LundJet_pt")
+    with pytest.raises(Exception, match="jets fail the closure"):
+        total.GetValue()
+
+
 def test_a_unit_that_the_columns_do_not_show_must_be_given():
     nested = interpreter.root().RDataFrame(1)
     for name, values in {"pt": "1000, 2000", "eta": "0, 0", "phi": "0, 0", "e": "1000, 2000"}.items():

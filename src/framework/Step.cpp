@@ -4,6 +4,9 @@
 
 #include <TClassEdit.h>
 
+#include <atomic>
+#include <mutex>
+
 namespace lundframe {
 namespace {
 
@@ -38,6 +41,34 @@ RNode filterByExpression(RNode node, const std::string& name, const std::string&
   if (!holdsNumbers(type, 0)) throw ConfigurationError("the expression is a " + type + ", but must be a bool");
   return node.Filter(column + " != 0", name);
 }
+
+/// Reviews a reader's counts once they are of so many jets that odd ones cannot be most of them.
+class FirstJets {
+public:
+  explicit FirstJets(const Step& reader) : reader_(reader), counts_(reader.described()->counters.size()) {}
+
+  void add(const void* result) {
+    if (passed_) return;
+    const std::lock_guard lock(mutex_);
+    const auto& counters = reader_.described()->counters;
+    bool enough = false;
+    for (std::size_t i = 0; i < counters.size(); ++i) {
+      counts_[i] += counters[i].getter.get<double>(result);
+      enough |= counters[i].name == "jets" && counts_[i] >= jetsToJudge;
+    }
+    if (!enough) return;
+    reader_.review(counts_);
+    passed_ = true;
+  }
+
+private:
+  static constexpr double jetsToJudge = 200;
+
+  const Step reader_;
+  std::vector<double> counts_;
+  std::mutex mutex_;
+  std::atomic<bool> passed_ = false;
+};
 
 } // namespace
 
@@ -100,8 +131,18 @@ ROOT::RDF::RResultPtr<ULong64_t> Step::count(RNode node, Counts& counts) const {
   std::vector<std::pair<Accessor, double*>> sums;
   for (const auto& counter : description_->counters)
     sums.emplace_back(counter.getter, &counts[name + "." + counter.name]);
-  description_->bookCounters(node, sums, name);
+  const auto add = [sums](const void* result) {
+    for (const auto& [getter, sum] : sums) *sum += getter.get<double>(result);
+  };
+  description_->bookCounters(node, add, name);
   return node.Count();
+}
+
+RNode Step::guard(RNode node) const {
+  if (!description_ || !description_->type.columns || !description_->bookCounters) return node; // no reader
+  const auto first = std::make_shared<FirstJets>(*this);
+  description_->bookCounters(node, [first](const void* result) { first->add(result); }, name);
+  return node;
 }
 
 void Step::review(const std::vector<double>& values) const {

@@ -42,6 +42,9 @@ public:
   /// After `book`: a branch of the graph that adds to the counts, on one thread. It is empty if there are none.
   ROOT::RDF::RResultPtr<ULong64_t> count(RNode node, Counts& counts) const;
 
+  /// After `book`, where there is no job to call `review`: has the loop throw if a reader's first jets fail it.
+  RNode guard(RNode node) const;
+
   const Instance& instance() const { return algorithm_; }
 
   /// Throws a ConfigurationError if the counts, in the order of the description's, show results not to be trusted.
@@ -64,7 +67,7 @@ Step makeStep(std::string name, const typename Algorithm::Config& config = {}, c
 
 /// Books steps, in order, on any node of a data frame.
 template <class... Steps> RNode define(RNode node, const Steps&... steps) {
-  ((node = steps.book(node)), ...);
+  ((node = steps.guard(steps.book(node))), ...);
   return node;
 }
 
