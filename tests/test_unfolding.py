@@ -5,16 +5,17 @@ import awkward as ak
 import numpy as np
 import pytest
 import uproot
+import yaml
 from hepdata_validator.full_submission_validator import FullSubmissionValidator
 from pyunfold import iterative_unfold
 
 import lundframe
 from lundframe import interpreter, options, presets
 from lundframe.cli import main
-from lundframe.measurement import Binning, read_density, read_measured, read_response, unfold
+from lundframe.measurement import Binning, hepdata, omnifold, read_density, read_measured, read_response, unfold
 from lundframe.measurement.density import Yields
-from lundframe.measurement.stored import Measured, Migration, Migrations, Response
-from lundframe.measurement.unfolding import iterate
+from lundframe.measurement.migration import Migration, Migrations
+from lundframe.measurement.stored import Measured, Response
 from support import files
 
 
@@ -41,11 +42,11 @@ def test_against_pyunfold(iterations):
     random = np.random.default_rng(5)
     offsets = np.subtract.outer(np.arange(12), np.arange(12))
     response = random.poisson(2000 * np.exp(-(offsets**2) / 3) * np.linspace(2, 1, 12)) + 1.0
-    migration = Migration(
+    migration = Migration.of(
         response, response.sum(axis=0) / random.uniform(0.5, 0.9, 12), random.poisson(900, 12).astype(float)
     )
     measured = random.poisson(5000, 12).astype(float)
-    found, slope = iterate(measured, migration, iterations, derivative=True)
+    found, slope = migration.unfolded(measured, iterations), migration.derivative(measured, iterations)
 
     probability = response / migration.truth
     expected = iterative_unfold(
@@ -61,7 +62,7 @@ def test_against_pyunfold(iterations):
     )
     np.testing.assert_allclose(found, expected["unfolded"], rtol=1e-10)
     steps = [
-        iterate(measured + step, migration, iterations)[0] - iterate(measured - step, migration, iterations)[0]
+        migration.unfolded(measured + step, iterations) - migration.unfolded(measured - step, iterations)
         for step in np.eye(12)
     ]
     np.testing.assert_allclose(slope, np.transpose(steps) / 2, atol=1e-6)
@@ -78,9 +79,9 @@ def test_pulls_of_correlated_pseudo_experiments():
     probability = 0.55 * np.eye(4) + 0.12 * (np.eye(4, k=1) + np.eye(4, k=-1))
     binning = Binning((0, 1, 2), (0, 1, 2))
     exact = Migrations(
-        Migration(probability * rates, rates, fakes), Migration(np.ones((1, 1)), np.ones(1), np.zeros(1))
+        Migration.of(probability * rates, rates, fakes), Migration.of(np.ones((1, 1)), np.ones(1), np.zeros(1))
     )
-    simulation = Response(binning, exact, {}, [], [])
+    simulation = Response(binning, exact, [])
 
     chi2, diagonal, pulls = [], [], []
     for _ in range(600):
@@ -120,6 +121,25 @@ def test_a_simulation_unfolds_to_its_own_truth(systematics, command):
     np.testing.assert_allclose(table.errors[1, 0][listed], found.errors[1, 1][listed], rtol=1e-4)
 
 
+def test_a_large_covariance_goes_on_in_further_tables(inputs, monkeypatch):
+    monkeypatch.setattr(hepdata, "_MOST_ROWS", 1000)
+    result = unfold(read_measured(inputs), read_response(inputs))
+    hepdata.write(result, Path("submission").absolute())
+    validator = FullSubmissionValidator(autoload_remote_schemas=False)
+    assert validator.validate(directory="submission"), validator.get_messages()
+
+    tables = [yaml.safe_load(path.read_text()) for path in Path("submission").glob("covariance*")]
+    assert len(tables) > 1
+    found = np.zeros_like(result.covariance)
+    for table in tables:
+        first, second, values = (
+            [row["value"] for row in variable["values"]]
+            for variable in (*table["independent_variables"], *table["dependent_variables"])
+        )
+        found[first, second] += values
+    np.testing.assert_allclose(found, np.triu(np.nan_to_num(result.covariance)), rtol=1e-5, atol=1e-20)
+
+
 def test_data_and_simulation_must_be_made_alike(fails, inputs, systematics, tmp_path):
     assert "pt_edges is" in fails("unfold", inputs, "--simulation", systematics)
     cut = made_by("unfolding_inputs", tmp_path, settings=["Lund.kt_min=1"])
@@ -152,7 +172,8 @@ def test_export_for_tunfold(inputs):
         np.testing.assert_array_equal(file["covariance"].values(), source["covariance"].values())
 
 
-def test_export_for_omnifold(inputs, tmp_path):
+def test_export_for_omnifold(inputs, tmp_path, monkeypatch, fails):
+    monkeypatch.setattr(omnifold, "_ENTRIES_AT_ONCE", 400)
     assert main(["export", "omnifold", str(inputs), "--emissions", "60"]) == 0
     arrays, events, jets = np.load("omnifold.npz"), lundframe.read(inputs), read_response(inputs).nominal.jets
     assert arrays["reco"].shape == arrays["gen"].shape == (len(arrays["weight"]), 60, 4)
@@ -169,6 +190,7 @@ def test_export_for_omnifold(inputs, tmp_path):
     data = made_by("unfolding_inputs", tmp_path, inputs="data.root")
     assert main(["export", "omnifold", str(data)]) == 0
     assert np.load("omnifold.npz")["weight"].sum() == read_measured(data).yields.jets.sum()
+    assert "has no branch Lund_psi" in fails("export", "omnifold", made_by("unfolding_inputs", tmp_path, drop="*_psi"))
 
 
 def test_the_published_atlas_plane(data):

@@ -6,14 +6,15 @@ import argparse
 from typing import Any
 
 from lundframe.commands import add_command
+from lundframe.errors import ConfigurationError
 
 
 def add_to(commands: Any) -> None:
     unfold = add_command(commands, "unfold", _unfold, "unfold the measured plane to a density with its covariance")
     unfold.add_argument("data", metavar="DATA", help="a job's output, as FILE or FILE:FOLDER")
     unfold.add_argument("--simulation", metavar="FILE", help="the output with the response (default: DATA, as a check)")
-    unfold.add_argument("--iterations", type=int, default=4, metavar="N", help="default: 4")
-    unfold.add_argument("--output", default="unfolded.root", metavar="FILE", help="default: unfolded.root")
+    unfold.add_argument("--iterations", type=int, default=4, metavar="N", help="(default: 4)")
+    unfold.add_argument("--output", default="unfolded.root", metavar="FILE", help="(default: unfolded.root)")
     unfold.add_argument("--hepdata", metavar="FOLDER", help="also write a HEPData submission to this new folder")
 
     export = add_command(commands, "export", _export, "write unfolding inputs for another library")
@@ -21,17 +22,17 @@ def add_to(commands: Any) -> None:
     export.add_argument("file", metavar="FILE", help="the simulation's output; for omnifold, the data's too")
     export.add_argument("--data", metavar="FILE", help="for roounfold and tunfold (default: FILE, as a check)")
     export.add_argument("--emissions", type=int, default=40, metavar="N", help="of a jet, for omnifold (default: 40)")
-    export.add_argument("--output", metavar="FILE", help="default: LIBRARY.root, or omnifold.npz")
+    export.add_argument("--output", metavar="FILE", help="(default: LIBRARY.root, or omnifold.npz)")
 
 
 def _unfold(arguments: argparse.Namespace) -> str:
     from lundframe import output
     from lundframe.measurement import hepdata, stored, unfold
 
-    sources = arguments.data, arguments.simulation or arguments.data
-    path = output.checked_path(arguments.output, [stored.split(source)[0] for source in sources])
+    data, simulation = arguments.data, arguments.simulation or arguments.data
+    path = output.checked_path(arguments.output, [stored.split(source)[0] for source in (data, simulation)])
     folder = output.checked_new_folder(arguments.hepdata) if arguments.hepdata else None
-    result = unfold(stored.read_measured(sources[0]), stored.read_response(sources[1]), arguments.iterations)
+    result = unfold(stored.read_measured(data), stored.read_response(simulation), arguments.iterations)
     result.write(path)
     if folder:
         hepdata.write(result, folder)
@@ -47,19 +48,17 @@ def _unfold(arguments: argparse.Namespace) -> str:
 
 def _export(arguments: argparse.Namespace) -> str:
     from lundframe import output
-    from lundframe.errors import ConfigurationError
-    from lundframe.measurement import export, stored
+    from lundframe.measurement import export, omnifold, stored
 
-    sources = arguments.file, arguments.data or arguments.file
+    simulation, data = arguments.file, arguments.data or arguments.file
     suffix = ".npz" if arguments.library == "omnifold" else ".root"
-    path = output.checked_path(
-        arguments.output or arguments.library + suffix, [stored.split(s)[0] for s in sources], [suffix]
-    )
+    files = [stored.split(source)[0] for source in (simulation, data)]
+    path = output.checked_path(arguments.output or arguments.library + suffix, files, [suffix])
     if arguments.library != "omnifold":
         write = export.for_roounfold if arguments.library == "roounfold" else export.for_tunfold
-        write(stored.read_response(sources[0]), stored.read_measured(sources[1]), path)
+        write(stored.read_response(simulation, nominal_only=True), stored.read_measured(data), path)
     elif arguments.data:
         raise ConfigurationError("omnifold takes one file at a time: export the data with a command of their own")
     else:
-        export.for_omnifold(arguments.file, path, arguments.emissions)
+        omnifold.write(arguments.file, path, arguments.emissions)
     return f"Wrote {path}."

@@ -9,7 +9,7 @@ import numpy as np
 from lundframe.measurement.binning import Array, Binning, bins_within
 
 
-def quotient(numerator: Array, denominator: Array, otherwise: float = 0) -> Array:
+def quotient(numerator: Array | float, denominator: Array, otherwise: float = 0) -> Array:
     """`otherwise` where the denominator is not positive, as negative weights can make it."""
     shape = np.broadcast_shapes(np.shape(numerator), np.shape(denominator))
     result = np.full(shape, float(otherwise))
@@ -41,15 +41,9 @@ class Density:
     @classmethod
     def of(cls, binning: Binning, values: Array, covariance: Array) -> Density:
         """From flattened values, and their covariance or only their variances."""
-        errors = np.sqrt(np.maximum(covariance if covariance.ndim == 1 else covariance.diagonal(), 0)).reshape(
-            binning.shape
-        )
-        return cls(
-            binning,
-            values.reshape(binning.shape),
-            np.stack([errors, errors]),
-            covariance if covariance.ndim == 2 else None,
-        )
+        full = covariance.ndim == 2
+        errors = np.sqrt(np.maximum(covariance.diagonal() if full else covariance, 0)).reshape(binning.shape)
+        return cls(binning, values.reshape(binning.shape), np.stack([errors, errors]), covariance if full else None)
 
     def emissions_per_jet(self) -> Array:
         """Within the bins, for each bin of pt."""
@@ -89,11 +83,13 @@ class Yields:
         pt_bin = binning.pt_bins
         scale = quotient(1 / binning.areas, self.jets[pt_bin], np.nan)
         per_jet = quotient(self.emissions, self.jets[pt_bin])
+        # What the jets add to the covariance is a matrix and its transpose; these are its distinct columns.
+        columns = per_jet[:, None] * self.jet_covariance[pt_bin] / 2 - self.cross_covariance
         if self.covariance.ndim == 1:
-            cross = self.cross_covariance[np.arange(len(pt_bin)), pt_bin] * per_jet
-            spread = (self.covariance - 2 * cross + per_jet**2 * self.jet_covariance.diagonal()[pt_bin]) * scale**2
+            spread = (self.covariance + 2 * per_jet * columns[np.arange(len(pt_bin)), pt_bin]) * scale**2
         else:
-            cross = self.cross_covariance[:, pt_bin] * per_jet
-            of_jets = np.outer(per_jet, per_jet) * self.jet_covariance[np.ix_(pt_bin, pt_bin)]
-            spread = (self.covariance - cross - cross.T + of_jets) * np.outer(scale, scale)
+            half = columns[:, pt_bin] * per_jet
+            spread = self.covariance + half + half.T
+            spread *= scale
+            spread *= scale[:, None]
         return Density.of(binning, self.emissions * scale, spread)

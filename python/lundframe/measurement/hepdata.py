@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -15,21 +15,26 @@ from lundframe.measurement.unfolding import Unfolded
 
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)
 
+# HEPData refuses a table of more than 10 MB, and a row of the covariance has up to 62 bytes.
+_MOST_ROWS = 150_000
+
+#: A name, a description and YAML.
+_Table = tuple[str, str, str]
+
 
 def write(result: Unfolded, folder: Path) -> None:
     """`folder` must not exist, since a submission is edited by hand."""
-    known = np.flatnonzero(np.isfinite(result.values))
     documents: list[dict[str, Any]] = [
         {"comment": f"Unfolded with lundframe {__version__} in {result.iterations} iterations."}
     ]
     with output.completed(folder) as partial:
         partial.mkdir()
-        for name, description, table in [*_densities(result), _covariance(result, known[result.values[known] != 0])]:
+        for name, description, table in chain(_densities(result), _covariances(result)):
             keywords = [{"name": "phrases", "values": ["Lund jet plane"]}]
             documents.append(
                 {"name": name, "description": description, "keywords": keywords, "data_file": f"{name}.yaml"}
             )
-            (partial / f"{name}.yaml").write_text(yaml.dump(table, Dumper=_Dumper, default_flow_style=None))
+            (partial / f"{name}.yaml").write_text(table)
         (partial / "submission.yaml").write_text(yaml.safe_dump_all(documents))
 
 
@@ -41,7 +46,7 @@ def _variable(name: str, values: list[Any], **more: Any) -> dict[str, Any]:
     return {"header": {"name": name}, "values": values, **more}
 
 
-def _densities(result: Unfolded) -> Iterator[tuple[str, str, dict[str, Any]]]:
+def _densities(result: Unfolded) -> Iterator[_Table]:
     binning = result.binning
     angles, others = (
         [{"low": _rounded(a), "high": _rounded(b)} for a, b in pairwise(e)]
@@ -51,19 +56,17 @@ def _densities(result: Unfolded) -> Iterator[tuple[str, str, dict[str, Any]]]:
         cells = np.flatnonzero(binning.pt_bins == pt_bin)
         jets = f"above {low:g}" if np.isinf(high) else f"{low:g} to {high:g}"
         qualifiers = [{"name": "Jet $p_T$", "units": "GeV", "value": jets}]
-        yield (
-            f"density_{pt_bin}",
-            f"The Lund plane density for jet pt {jets} GeV. The rows are bins {cells[0]} to {cells[-1]}.",
-            {
-                "independent_variables": [
-                    _variable(binning.angle_label, [dict(angle) for _ in others for angle in angles]),
-                    _variable(binning.label, [dict(other) for other in others for _ in angles]),
-                ],
-                "dependent_variables": [
-                    _variable(r"$\rho$", [_cell(result, int(cell)) for cell in cells], qualifiers=qualifiers)
-                ],
-            },
-        )
+        table = {
+            "independent_variables": [
+                _variable(binning.angle_label, [dict(angle) for _ in others for angle in angles]),
+                _variable(binning.label, [dict(other) for other in others for _ in angles]),
+            ],
+            "dependent_variables": [
+                _variable(r"$\rho$", [_cell(result, int(cell)) for cell in cells], qualifiers=qualifiers)
+            ],
+        }
+        description = f"The Lund plane density for jet pt {jets} GeV. The rows are bins {cells[0]} to {cells[-1]}."
+        yield f"density_{pt_bin}", description, yaml.dump(table, Dumper=_Dumper, default_flow_style=None)
 
 
 def _cell(result: Unfolded, cell: int) -> dict[str, Any]:
@@ -80,16 +83,22 @@ def _cell(result: Unfolded, cell: int) -> dict[str, Any]:
     }
 
 
-def _covariance(result: Unfolded, cells: Any) -> tuple[str, str, dict[str, Any]]:
-    total = np.asarray(sum(result.covariances.values()))
-    first, second = (cells[index] for index in np.triu_indices(len(cells)))
-    table = {
-        "independent_variables": [
-            _variable(name, [{"value": int(cell)} for cell in bins])
-            for name, bins in (("Bin", first), ("Other bin", second))
-        ],
-        "dependent_variables": [
-            _variable("Covariance", [{"value": _rounded(value)} for value in total[first, second]])
-        ],
-    }
-    return "covariance", "The upper triangle of the statistical covariance, between the bins that have a value.", table
+def _covariances(result: Unfolded) -> Iterator[_Table]:
+    """As text, since yaml.dump takes minutes and gigabytes for a large one."""
+
+    def column(name: str, values: Any, style: str) -> str:
+        rows = "".join(f"  - {{value: {value:{style}}}}\n" for value in values.tolist())
+        return f"- header: {{name: {name}}}\n  values:\n{rows}"
+
+    cells = np.flatnonzero(np.isfinite(result.values) & (result.values != 0))
+    pairs = np.triu_indices(len(cells))
+    for part, start in enumerate(range(0, len(pairs[0]), _MOST_ROWS)):
+        first, second = (cells[index[start : start + _MOST_ROWS]] for index in pairs)
+        total = sum(covariance[first, second] for covariance in result.covariances.values())
+        yield (
+            f"covariance_{part}" if part else "covariance",
+            "The upper triangle of the statistical covariance, between the bins that have a value."
+            + (" It goes on from the table before." if part else ""),
+            f"independent_variables:\n{column('Bin', first, 'd')}{column('Other bin', second, 'd')}"
+            f"dependent_variables:\n{column('Covariance', total, '.5e')}",
+        )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import Any
 
@@ -13,10 +13,14 @@ from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError
 from lundframe.measurement.binning import Array, Binning
-from lundframe.measurement.density import Density, Yields, quotient
+from lundframe.measurement.density import Density, Yields
+from lundframe.measurement.migration import Migration, Migrations
 from lundframe.reading import opened
 
 Source = str | os.PathLike[str]
+
+# Of the names of the sums, in the order of the fields of Migrations.
+_PREFIXES = ("", "jet_")
 
 
 @dataclass(frozen=True)
@@ -31,54 +35,28 @@ class Measured:
 
 
 @dataclass(frozen=True)
-class Migration:
-    """Of emissions or of jets."""
-
-    #: Measured by truth.
-    response: Array
-    truth: Array
-    fakes: Array
-
-    @property
-    def purity(self) -> Array:
-        """The share of each measured bin that has a partner in any truth bin."""
-        matched = self.response.sum(axis=1)
-        return quotient(matched, matched + self.fakes, np.nan)
-
-    @property
-    def efficiency(self) -> Array:
-        """The share of each truth bin that has a partner in any measured bin."""
-        return quotient(self.response.sum(axis=0), self.truth, np.nan)
-
-
-@dataclass(frozen=True)
-class Migrations:
-    emissions: Migration
-    jets: Migration
-
-
-@dataclass(frozen=True)
 class _Replicas:
-    """Of one Migration. The last axis is the replica, and the response has only the cells that were filled."""
+    """Of one Migration. The last axis is the replica."""
 
-    cells: NDArray[np.int_]
-    response: Array
+    #: Measured + bins * truth.
+    cells: NDArray[np.intp]
+    sums: Array
     truth: Array
     fakes: Array
 
-    def __getitem__(self, replica: int) -> Migration:
-        bins = len(self.truth)
-        response = np.bincount(self.cells, self.response[:, replica], bins * bins).reshape(bins, bins).T
-        return Migration(response.astype(float), self.truth[:, replica], self.fakes[:, replica])
+    def __iter__(self) -> Iterator[Migration]:
+        truth_bins, measured_bins = np.divmod(self.cells, len(self.truth))
+        for sums, truth, fakes in zip(self.sums.T, self.truth.T, self.fakes.T, strict=True):
+            yield Migration(measured_bins, truth_bins, sums.copy(), truth, fakes)
 
 
 @dataclass(frozen=True)
 class Response:
     binning: Binning
     nominal: Migrations
-    variations: dict[str, Migrations]
     chain: list[Any]
-    _replicas: Sequence[_Replicas]
+    variations: dict[str, Migrations] = field(default_factory=dict)
+    _replicas: Sequence[_Replicas] = ()
 
     def require_fit_for(self, data: Measured) -> None:
         for key, ours in vars(self.binning).items():
@@ -91,8 +69,7 @@ class Response:
             raise ConfigurationError("the data were counted with covariance=False, but unfolding needs it")
 
     def replicas(self) -> Iterator[Migrations]:
-        for replica in range(self._replicas[0].truth.shape[1] if self._replicas else 0):
-            yield Migrations(*(replicas[replica] for replicas in self._replicas))
+        return (Migrations(*pair) for pair in zip(*self._replicas, strict=True))
 
 
 def split(source: Source) -> tuple[str, str]:
@@ -147,21 +124,22 @@ def read_measured(source: Source, variation: str = "") -> Measured:
         return Measured(Binning.of(component["properties"]), Yields(emissions, jets, covariance, cross, of_jets), chain)
 
 
-def read_response(source: Source) -> Response:
+def read_response(source: Source, *, nominal_only: bool = False) -> Response:
+    """The variations and replicas, which only an unfolding's errors need, can be far larger than the rest."""
     path, folder = split(source)
     with opened(path) as (file, jobs):
         component, chain = find(jobs, "LundResponse", source)
-        sums = _folder(file, "", folder)
+        binning, sums = Binning.of(component["properties"]), _folder(file, "", folder)
+        if nominal_only:
+            return Response(binning, _read_migrations(sums), chain)
         names = file["variations"].keys(recursive=False, cycle=False) if "variations" in file else []
         variations = {
             name: _read_migrations(_folder(file, name, folder))
             for name in names
             if _is_varied(file, name, folder, "response")
         }
-        replicas = (
-            [_read_replicas(sums, prefix) for prefix in ("", "jet_")] if component["properties"]["replicas"] else []
-        )
-        return Response(Binning.of(component["properties"]), _read_migrations(sums), variations, chain, replicas)
+        replicas = [_read_replicas(sums, prefix) for prefix in _PREFIXES if component["properties"]["replicas"]]
+        return Response(binning, _read_migrations(sums), chain, variations, replicas)
 
 
 def _is_varied(file: Any, variation: str, folder: str, table: str) -> bool:
@@ -174,20 +152,16 @@ def _folder(file: Any, variation: str, folder: str) -> Any:
 
 
 def _read_migrations(sums: Any) -> Migrations:
-    return Migrations(
-        *(
-            Migration(*(sums[prefix + name].values() for name in ("response", "truth", "fakes")))
-            for prefix in ("", "jet_")
-        )
-    )
+    names = ("response", "truth", "fakes")
+    return Migrations(*(Migration.of(*(sums[prefix + name].values() for name in names)) for prefix in _PREFIXES))
 
 
 def _read_replicas(sums: Any, prefix: str) -> _Replicas:
     truth, fakes = (sums[f"{prefix}{name}_replicas"].values().T for name in ("truth", "fakes"))
     # A merged file has a row from every job for each cell, so they are added up a part at a time.
     tree = sums[f"{prefix}response_replicas"]
-    cells = np.unique(tree["row"].array(library="np"))
+    cells = np.unique(tree["row"].array(library="np")).astype(np.intp)
     response = np.zeros((len(cells), truth.shape[1]))
-    for part in tree.iterate(library="np"):
+    for part in tree.iterate(library="np", step_size="8 MB"):
         np.add.at(response, np.searchsorted(cells, part["row"]), part["sums"].reshape(-1, truth.shape[1]))
     return _Replicas(cells, response, truth, fakes)

@@ -14,7 +14,8 @@ from lundframe import formats, output
 from lundframe.errors import ConfigurationError
 from lundframe.measurement.binning import Array, Binning
 from lundframe.measurement.density import Density, Yields, quotient
-from lundframe.measurement.stored import Measured, Migration, Migrations, Response
+from lundframe.measurement.migration import Migrations
+from lundframe.measurement.stored import Measured, Response
 from lundframe.reading import require_readable_version
 
 RECORD = "lundframe_unfolded"
@@ -38,9 +39,8 @@ class Unfolded:
     @property
     def covariance(self) -> Array:
         """The total, with each variation as an independent, fully correlated shift."""
-        return np.asarray(
-            sum(self.covariances.values()) + sum(np.outer(shift, shift) for shift in self.shifts.values())
-        )
+        shifts = np.reshape(list(self.shifts.values()), (-1, len(self.values)))
+        return np.asarray(sum(self.covariances.values(), shifts.T @ shifts))
 
     def density(self) -> Density:
         return Density.of(self.binning, self.values, self.covariance)
@@ -54,7 +54,8 @@ class Unfolded:
             "covariances": list(self.covariances),
             "shifts": list(self.shifts),
         }
-        with output.completed(path) as partial, uproot.recreate(partial) as file:
+        # Compressing a covariance gains little, and takes longer than the unfolding.
+        with output.completed(path) as partial, uproot.recreate(partial, compression=None) as file:
             file[RECORD] = formats.to_json(record)
             file["density"] = self.values, edges
             file["covariance"] = self.covariance, edges, edges
@@ -72,58 +73,34 @@ class Unfolded:
         return cls(Binning.of(record["binning"]), file["density"].values(), covariances, shifts, record["iterations"])
 
 
-def iterate(measured: Array, migration: Migration, iterations: int, *, derivative: bool = False) -> tuple[Array, Array]:
-    """D'Agostini's iteration from the simulation's truth, after the share of fakes is taken out.
-
-    Also returns, on request, the derivative of the result by `measured`, through all iterations.
-    """
-    purity = np.nan_to_num(migration.purity)
-    matched = measured * purity
-    probability = quotient(migration.response, migration.truth)
-    inverse_efficiency = quotient(np.ones(len(measured)), probability.sum(axis=0))
-    estimate = np.maximum(migration.truth, 0)
-    slope = np.zeros((len(measured),) * 2 if derivative else 0)
-    for _ in range(iterations):
-        inverse_folded = quotient(np.ones(len(measured)), probability @ estimate)
-        growth = inverse_efficiency * (probability.T @ (matched * inverse_folded))
-        if derivative:
-            shares = (estimate * inverse_efficiency)[:, None] * probability.T * inverse_folded
-            slope = shares + growth[:, None] * slope - (shares * (matched * inverse_folded)) @ (probability @ slope)
-        estimate = estimate * growth
-    return estimate, slope * purity if derivative else slope
-
-
 def unfold(data: Measured, simulation: Response, iterations: int = 4) -> Unfolded:
     _check(data, simulation, iterations)
-    binning, seen, nominal = data.binning, data.yields, simulation.nominal
-    emissions, by_emissions = iterate(seen.emissions, nominal.emissions, iterations, derivative=True)
-    jets, by_jets = iterate(seen.jets, nominal.jets, iterations, derivative=True)
-    density = Yields(
-        emissions,
-        jets,
-        by_emissions @ seen.covariance @ by_emissions.T,
-        by_emissions @ seen.cross_covariance @ by_jets.T,
-        by_jets @ seen.jet_covariance @ by_jets.T,
-    ).density(binning)
-    values = np.where((nominal.emissions.efficiency <= 0), np.nan, density.values.ravel())
+    binning, seen = data.binning, data.yields
+    density = _unfolded(seen, simulation.nominal, iterations).density(binning)
+    values = np.where(simulation.nominal.emissions.efficiency <= 0, np.nan, density.values.ravel())
 
     def shift(migrations: Migrations) -> Array:
-        unfolded_jets = iterate(seen.jets, migrations.jets, iterations)[0][binning.pt_bins]
-        return (
-            quotient(iterate(seen.emissions, migrations.emissions, iterations)[0], unfolded_jets * binning.areas)
-            - values
-        )
+        emissions = migrations.emissions.unfolded(seen.emissions, iterations)
+        jets = migrations.jets.unfolded(seen.jets, iterations)
+        return quotient(emissions, jets[binning.pt_bins] * binning.areas) - values
 
     assert density.covariance is not None
     covariances = {"data": density.covariance}
     if len(replicas := [shift(replica) for replica in simulation.replicas()]) > 1:
         covariances["simulation"] = np.atleast_2d(np.cov(replicas, rowvar=False))
-    return Unfolded(
-        binning,
-        values,
-        covariances,
-        {name: shift(varied) for name, varied in simulation.variations.items()},
-        iterations,
+    shifts = {name: shift(varied) for name, varied in simulation.variations.items()}
+    return Unfolded(binning, values, covariances, shifts, iterations)
+
+
+def _unfolded(seen: Yields, migrations: Migrations, iterations: int) -> Yields:
+    by_emissions = migrations.emissions.derivative(seen.emissions, iterations)
+    by_jets = migrations.jets.derivative(seen.jets, iterations)
+    return Yields(
+        migrations.emissions.unfolded(seen.emissions, iterations),
+        migrations.jets.unfolded(seen.jets, iterations),
+        by_emissions @ seen.covariance @ by_emissions.T,
+        by_emissions @ seen.cross_covariance @ by_jets.T,
+        by_jets @ seen.jet_covariance @ by_jets.T,
     )
 
 

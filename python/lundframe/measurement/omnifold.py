@@ -1,0 +1,99 @@
+"""The emissions of each jet as padded arrays, for OmniFold."""
+
+from __future__ import annotations
+
+import zipfile
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import awkward as ak
+import numpy as np
+from numpy.typing import NDArray
+
+from lundframe import formats, output, reading
+from lundframe.errors import ConfigurationError
+from lundframe.measurement import stored
+
+#: z comes first since it is never 0, which OmniFold takes for padding.
+FEATURES = ("z", "ln(1/delta)", "ln(kt)", "psi")
+
+_MOST_EMISSIONS = 1000
+_ENTRIES_AT_ONCE = 5000
+_WEIGHT = "Input_weight"
+
+
+def write(source: stored.Source, path: Path, emissions: int) -> None:
+    """A row for each jet that is in the bins of pt at either level, with its first `emissions` primary emissions."""
+    if not 1 <= emissions <= _MOST_EMISSIONS:
+        raise ConfigurationError(f"--emissions is {emissions}, but must be from 1 to {_MOST_EMISSIONS}")
+    name, _ = stored.split(source)
+    with reading.opened(name) as (file, jobs):
+        simulated = any(component["type"] == "LundResponse" for component in jobs[0]["chain"])
+        component, _ = stored.find(jobs, "LundResponse" if simulated else "LundDensity", source)
+        rows, planes = component["name"], component["inputs"][: 1 + simulated]
+        of_rows = ("measuredIdx", "measuredBin", "truthIdx", "truthBin") if simulated else ("bin",)
+        needed = [_WEIGHT, *(f"{rows}_{field}" for field in of_rows)]
+        needed += [f"{table}_{field}" for table in planes for field in ("jetIdx", "z", "delta", "kt", "psi")]
+        branches = file[formats.TREE].keys() if formats.TREE in file else []
+        if missing := [branch for branch in needed if branch not in branches]:
+            raise ConfigurationError(f"{name} has no branch {missing[0]}, but OmniFold needs it: its job dropped it")
+        needed += [branch for table in planes if (branch := f"{table}_depth") in branches]
+
+        tree, parts = file[formats.TREE], []
+        for start in range(0, max(tree.num_entries, 1), _ENTRIES_AT_ONCE):
+            entries = tree.arrays(needed, entry_start=start, entry_stop=start + _ENTRIES_AT_ONCE, array_cache=None)
+            parts.append(_arrays(entries, rows, planes, emissions))
+    _save({"features": [np.array(FEATURES)]} | {key: [part[key] for part in parts] for key in parts[0]}, path)
+
+
+def _arrays(entries: ak.Array, rows: str, planes: Sequence[str], length: int) -> dict[str, NDArray[Any]]:
+    if len(planes) == 2:
+        sides = {"reco": f"{rows}_measured", "gen": f"{rows}_truth"}
+        levels = {level: (entries[f"{side}Idx"], entries[f"{side}Bin"]) for level, side in sides.items()}
+    else:
+        levels = {"reco": (ak.local_index(entries[f"{rows}_bin"]), entries[f"{rows}_bin"])}
+    kept = np.any([_flat(bins) >= 0 for _, bins in levels.values()], axis=0)
+    arrays = {"weight": np.repeat(np.asarray(entries[_WEIGHT]), np.asarray(ak.num(levels["reco"][1])))[kept]}
+    for (level, (jets, bins)), table in zip(levels.items(), planes, strict=True):
+        arrays[f"pass_{level}"] = passes = _flat(bins)[kept] >= 0
+        arrays[level] = _padded(entries, table, np.where(passes, _numbered(jets)[kept], -1), length)
+    return arrays
+
+
+def _padded(entries: ak.Array, table: str, jets: NDArray[np.int64], length: int) -> NDArray[np.float32]:
+    """[jet, emission, feature], for jets as `_numbered` gives them."""
+    wanted = _flat(entries[f"{table}_kt"]) > 0
+    if f"{table}_depth" in entries.fields:
+        wanted &= _flat(entries[f"{table}_depth"]) == 0
+    z, delta, kt, psi = (_flat(entries[f"{table}_{field}"])[wanted] for field in ("z", "delta", "kt", "psi"))
+    owners = _numbered(entries[f"{table}_jetIdx"])[wanted]
+    positions = np.searchsorted(owners, jets)[:, None] + np.arange(length)
+    filled = positions < np.searchsorted(owners, jets, side="right")[:, None]
+    padded = np.zeros((len(jets), length, len(FEATURES)), np.float32)
+    padded[filled] = np.column_stack([z, -np.log(delta), np.log(kt), psi])[positions[filled]]
+    return padded
+
+
+def _numbered(jets: ak.Array) -> NDArray[np.int64]:
+    """For jets' rows in their entries, numbers that rise from jet to jet and from entry to entry."""
+    entries = np.repeat(np.arange(len(jets), dtype=np.int64), np.asarray(ak.num(jets)))
+    return np.asarray((entries << 32) + _flat(jets))
+
+
+def _flat(lists: ak.Array) -> NDArray[Any]:
+    return np.asarray(ak.flatten(lists))
+
+
+def _save(arrays: Mapping[str, Sequence[NDArray[Any]]], path: Path) -> None:
+    """As np.savez_compressed would the joined parts of each array, but faster and with no second copy."""
+    with (
+        output.completed(path) as partial,
+        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file,
+    ):
+        for name, parts in arrays.items():
+            header = np.lib.format.header_data_from_array_1_0(parts[0])
+            header["shape"] = (sum(map(len, parts)), *parts[0].shape[1:])
+            with file.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.lib.format.write_array_header_1_0(member, header)
+                member.writelines(part.tobytes() for part in parts)
