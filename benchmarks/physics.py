@@ -13,7 +13,7 @@ import lundframe
 from benchmarks.common import print_table, simulated
 from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, Spra
 from lundframe.evaluation.report import written
-from lundframe.evaluation.scores import curves, read_scores
+from lundframe.evaluation.scores import read_scores, roc_of
 from support import files, oracle
 
 
@@ -48,7 +48,7 @@ def main(samples: Path) -> None:
     tagger = LikelihoodTagger("WTag", LundDeclusterer("Lund", Spra("Spra", Jets("LundJet"))))
     with tempfile.TemporaryDirectory(dir=samples) as folder:
         jobs = (Job(chain=[tagger], inputs=[path], output=Path(folder, path.name), threads=2) for path in (w, qcd))
-        [roc] = curves(*(read_scores([str(job.run().output)]) for job in jobs)).values()
+        roc = roc_of(tagger.name, *(read_scores([str(job.run().output)]) for job in jobs))
     print_table(
         ["W efficiency", "Lowest score", "QCD rejection"],
         ([str(e), f"{roc.threshold(e):.2f}", written(roc.rejection(e))] for e in (0.3, 0.4, 0.5, 0.6, 0.7)),

@@ -76,7 +76,7 @@ def _draw(rocs: dict[str, Roc], predictions: dict[str, theory.Curve], path: Path
         axes.plot(casimir.signal, casimir.background, ":", color="black", label="KNO with a ratio of $C_A/C_F$")
         axes.set(xlim=(0, 1), ylim=(0, 1), xlabel="Quark efficiency", ylabel="Gluon efficiency")
         axes.set_title("Particle-level jets, {} to {} GeV".format(*_PT_RANGE))
-        axes.legend(title="Pythia 8, and dashed the prediction", title_fontsize=14, loc="upper left")
+        axes.legend(title="Pythia 8, and dashed the prediction", loc="upper left")
     plots.save(figure, path)
     print(f"Drew {path}.\n")
 

@@ -69,6 +69,19 @@ def test_a_cut_on_the_mass_sculpts_it_and_an_unrelated_one_does_not(evaluate):
     assert float(table[1][-1]) == pytest.approx(1.5 - 0.75 * math.log2(3), abs=0.02)
 
 
+def test_scores_come_from_the_files_that_have_them(outputs, run, lund):
+    tagger = Define("Mass_score", "LundJet_mass")
+    events = run(lund, tagger, Define("Other_score", "1.f"), format="rntuple")
+    found = evaluation.read_scores([str(outputs[0]), "out.root"], ["Tree", "Mass", "Other"])
+    assert {name: len(jets.score) for name, jets in found.items()} == {"Tree": 501, "Mass": 1502, "Other": len(events)}
+    np.testing.assert_array_equal(found["Mass"].score[501:], ak.flatten(events.LundJet.mass))
+    with pytest.raises(ConfigurationError, match="the background has no masses"):
+        evaluation.sculpting(found, found)
+    empty = {"Tag": Scores(np.zeros(0), np.zeros(0))}
+    with pytest.raises(ConfigurationError, match="Tag: the parton signal is empty"):
+        evaluation.resilience(sample([1, 2]), sample([0, 2]), empty, sample([0, 2]))
+
+
 def test_resilience_is_equation_18(evaluate, outputs):
     flat = (np.arange(1000) + 0.5) / 1000
     report = evaluation.resilience(sample(flat), sample(flat - 0.3), sample(flat + 0.2), sample(flat - 0.2))

@@ -82,7 +82,7 @@ def test_topics_of_two_mixtures(fractions):
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: Roc([], [1]), "the signal has the shape"),
+        (lambda: Roc([], [1]), "the signal is empty"),
         (lambda: Roc([[1], [1, 2]], [1]), "flatten them"),
         (lambda: Roc([1], [np.nan]), "1 of the values of the background are NaN"),
         (lambda: Roc([1], [1], [1, 2]), "has 1 values, but weights"),

@@ -1,6 +1,7 @@
 """`lundframe evaluate`: how taggers do on the outputs of jobs. Each kind gives a Report."""
 
-from lundframe.evaluation.likelihood import contributions, maps
+from lundframe.evaluation.contributions import contributions
+from lundframe.evaluation.maps import maps
 from lundframe.evaluation.report import Report
 from lundframe.evaluation.resilience import resilience
 from lundframe.evaluation.roc import roc

@@ -9,9 +9,9 @@ from itertools import cycle
 
 import numpy as np
 
-from lundframe.errors import ConfigurationError, suggestion
+from lundframe.errors import ConfigurationError, blamed_on, suggestion
 from lundframe.evaluation.report import Report, written
-from lundframe.evaluation.scores import Sample, curves, require_same_taggers
+from lundframe.evaluation.scores import Sample, require_same_taggers, roc_of
 from lundframe.plots import style
 from lundframe.statistics import Estimate
 
@@ -38,14 +38,22 @@ def resilience(
     title: str = "",
 ) -> Report:
     """Each scan joins the taggers that fit its pattern by a line; the others stand alone."""
-    require_same_taggers(signal=signal, parton_signal=parton_signal, parton_background=parton_background)
-    points = {}
-    for name, curve in curves(signal, background).items():
-        cut = curve.threshold(efficiency)
-        classes = ((signal, parton_signal), (background, parton_background))
-        resilient = zeta(*((full[name].efficiency(cut), partons[name].efficiency(cut)) for full, partons in classes))
-        points[name] = (resilient, curve.significance_improvement(efficiency))
+    require_same_taggers(
+        signal=signal, background=background, parton_signal=parton_signal, parton_background=parton_background
+    )
 
+    def point(name: str) -> tuple[Estimate, Estimate]:
+        curve = roc_of(name, signal, background)
+        cut = curve.threshold(efficiency)
+        classes = {"signal": (signal, parton_signal), "background": (background, parton_background)}
+        with blamed_on(name):
+            pairs = [
+                (full[name].efficiency(cut, label), partons[name].efficiency(cut, f"parton {label}"))
+                for label, (full, partons) in classes.items()
+            ]
+        return zeta(*pairs), curve.significance_improvement(efficiency)
+
+    points = {name: point(name) for name in signal}
     lines = {}
     for label, pattern in (scans or {}).items():
         lines[label] = fnmatch.filter(points, pattern)
@@ -63,6 +71,6 @@ def resilience(
         axes.set(xlabel=r"Resilience $\zeta$", ylabel=r"Performance $\epsilon_S/\epsilon_B^{1/2}$", title=title)
         shown = [each.value for each, _ in points.values() if np.isfinite(each.value)] or [1]
         axes.set(xscale="log", xlim=(min(shown) / 1.5, max(shown) * 1.5), ylim=(0, None))
-        axes.legend(title=rf"$\epsilon_S = {efficiency:g}$", title_fontsize=14)
-    rows = [[name, *map(written, point)] for name, point in points.items()]
+        axes.legend(title=rf"$\epsilon_S = {efficiency:g}$")
+    rows = [[name, *map(written, estimates)] for name, estimates in points.items()]
     return Report(figure, [["Tagger", "Resilience", "Performance"], *rows])

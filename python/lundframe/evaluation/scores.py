@@ -6,14 +6,15 @@ import fnmatch
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import awkward as ak
 import numpy as np
 
 from lundframe import formats, inputs, reading
 from lundframe.errors import ConfigurationError, blamed_on, suggestion
-from lundframe.measurement.binning import Array
 from lundframe.statistics import Estimate, Roc
+from lundframe.statistics.sample import Array, weighted
 
 _WEIGHT = "Input_weight"
 
@@ -24,11 +25,12 @@ class Scores:
 
     score: Array
     weight: Array
-    #: The values of the further branch that was asked for.
-    extra: Array
+    #: The values of the further branch that was asked for, if any.
+    extra: Array | None = None
 
-    def efficiency(self, cut: float) -> Estimate:
-        passes, shares = self.score >= cut, self.weight / self.weight.sum()
+    def efficiency(self, cut: float, name: str = "sample") -> Estimate:
+        scores, shares = weighted(name, self.score, self.weight)
+        passes = scores >= cut
         value = shares @ passes
         return Estimate(value, np.linalg.norm(shares * (passes - value)))
 
@@ -40,29 +42,34 @@ def read_scores(files: Iterable[str], taggers: Sequence[str] = ("*",), extra: st
     """For each table with a `score` whose name fits one of the patterns, from all the files that have it."""
     parts: dict[str, list[list[Array]]] = defaultdict(list)
     known: set[str] = set()
+    shared = [_WEIGHT, extra] if extra else [_WEIGHT]
     for path in inputs.resolve(files):
         with reading.opened(path) as (file, _), blamed_on(path):
             branches = file[formats.TREE].keys() if formats.TREE in file else []
             names = [branch.removesuffix("_score") for branch in branches if branch.endswith("_score")]
             known.update(names)
-            for branch in filter(None, (_WEIGHT, extra)):
+            for branch in shared:
                 if branch not in branches:
                     raise ConfigurationError(f"it has no branch {branch}{suggestion(branch, branches)}")
+            others = [_read(file, branch) for branch in shared]
             for name in dict.fromkeys(name for pattern in taggers for name in fnmatch.filter(names, pattern)):
-                columns = [f"{name}_score", _WEIGHT, extra or _WEIGHT]
-                parts[name].append(_by_jet(file[formats.TREE].arrays(sorted(set(columns))), columns))
+                scores = _read(file, f"{name}_score")
+                try:
+                    aligned = ak.broadcast_arrays(scores, *others)
+                except ValueError:
+                    raise ConfigurationError(f"{shared[-1]} does not have a value for each of {name}_score") from None
+                parts[name].append([np.asarray(ak.ravel(values)) for values in aligned])
     for pattern in taggers:
         if not fnmatch.filter(known, pattern):
             raise ConfigurationError(f'no file has a branch "{pattern}_score"{suggestion(pattern, known)}')
-    return {name: Scores(*map(np.concatenate, zip(*each, strict=True))) for name, each in parts.items()}
+    return {
+        name: Scores(*(np.concatenate(column, dtype=float) for column in zip(*parts.pop(name), strict=True)))
+        for name in list(parts)
+    }
 
 
-def _by_jet(entries: ak.Array, columns: Sequence[str]) -> list[Array]:
-    try:
-        aligned = ak.broadcast_arrays(*(entries[column] for column in columns))
-    except ValueError:
-        raise ConfigurationError(f"{columns[-1]} does not have a value for each of {columns[0]}") from None
-    return [np.asarray(ak.ravel(values), dtype=float) for values in aligned]
+def _read(file: Any, branch: str) -> ak.Array:
+    return file[formats.TREE][branch].array(array_cache=None)
 
 
 def require_same_taggers(**samples: Sample) -> None:
@@ -72,10 +79,7 @@ def require_same_taggers(**samples: Sample) -> None:
             raise ConfigurationError(f"the {label.replace('_', ' ')} has no scores of {min(missing)}")
 
 
-def curves(signal: Sample, background: Sample) -> dict[str, Roc]:
-    require_same_taggers(signal=signal, background=background)
-    found = {}
-    for name, scores in signal.items():
-        with blamed_on(name):
-            found[name] = Roc(scores.score, background[name].score, scores.weight, background[name].weight)
-    return found
+def roc_of(name: str, signal: Sample, background: Sample) -> Roc:
+    """It is several times as large as the scores, so make one at a time."""
+    with blamed_on(name):
+        return Roc(signal[name].score, background[name].score, signal[name].weight, background[name].weight)

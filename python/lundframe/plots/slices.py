@@ -50,7 +50,6 @@ def slices(
         )
         top.legend(
             title=f"{reference.span[0]:.3g} < {across} < {reference.span[1]:.3g}",
-            title_fontsize=14,
             ncols=2,
             loc="upper center",
         )

@@ -27,6 +27,7 @@ _SETTINGS = {
     "axes.titlelocation": "left",
     "axes.linewidth": 1.2,
     "legend.fontsize": 14,
+    "legend.title_fontsize": 14,
     "xtick.labelsize": 15,
     "ytick.labelsize": 15,
     "xtick.major.size": 8,

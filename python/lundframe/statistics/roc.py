@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,17 +30,24 @@ class _Tail:
 
     def at(self, position: Array) -> Estimate:
         """The efficiency and its binomial error. Position 2.5 passes the two highest scores and half of the third."""
-        steps = np.arange(len(self.passed))
-        share, squares = (np.interp(position, steps, sums) for sums in (self.passed, self.passed_squares))
+        below, above = np.floor(position).astype(int), np.ceil(position).astype(int)
+        share, squares = (
+            sums[below] + (position - below) * (sums[above] - sums[below])
+            for sums in (self.passed, self.passed_squares)
+        )
         variance = (1 - share) ** 2 * squares + share**2 * (self.passed_squares[-1] - squares)
         return Estimate(share, np.sqrt(variance))
+
+    @cached_property
+    def _most_passed(self) -> Array:
+        return np.maximum.accumulate(self.passed)
 
     def position_of(self, efficiency: ArrayLike) -> Array:
         """Where the efficiency is first reached, since negative weights can make it fall again."""
         wanted = np.asarray(efficiency, dtype=float)
         if not np.all(allowed := (wanted > 0) & (wanted <= 1)):
             raise ConfigurationError(f"an efficiency is {wanted[~allowed][0]:g}, but must be above 0 and at most 1")
-        end = np.searchsorted(np.maximum.accumulate(self.passed), wanted * (1 - 1e-12))
+        end = np.searchsorted(self._most_passed, wanted * (1 - 1e-12))
         step = (wanted - self.passed[end - 1]) / (self.passed[end] - self.passed[end - 1])
         return np.asarray(end - 1 + np.where(step > 1 - 1e-6, 1, step))
 
@@ -81,7 +89,7 @@ class Roc:
         """The efficiencies for signal and for background: 0, and then those of each of the thresholds."""
         return self._signal.passed, self._background.passed
 
-    @property
+    @cached_property
     def auc(self) -> float:
         """The chance that signal scores above background, with a tie counting half."""
         return float(self._background.shares @ self._signal.midpoints())

@@ -17,8 +17,10 @@ def weighted(name: str, values: ArrayLike, weights: ArrayLike | None) -> tuple[A
         shares = np.ones_like(numbers) if weights is None else np.asarray(weights, dtype=float)
     except (TypeError, ValueError):
         raise ConfigurationError(f"the {name} and its weights must be flat arrays of numbers; flatten them") from None
-    if numbers.ndim != 1 or numbers.size == 0:
-        raise ConfigurationError(f"the {name} has the shape {numbers.shape}, but must be flat and not empty")
+    if numbers.ndim != 1:
+        raise ConfigurationError(f"the {name} has the shape {numbers.shape}, but must be flat")
+    if numbers.size == 0:
+        raise ConfigurationError(f"the {name} is empty")
     if shares.shape != numbers.shape:
         raise ConfigurationError(f"the {name} has {numbers.size} values, but weights of the shape {shares.shape}")
     if missing := np.isnan(numbers).sum():

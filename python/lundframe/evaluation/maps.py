@@ -1,20 +1,18 @@
-"""What the likelihood has learnt, and what it makes of one jet."""
+"""What the likelihood has learnt. This needs ROOT, since the C++ of the tagger lays out and divides its tables."""
 
 from __future__ import annotations
 
-import math
 from typing import Any
 
-import awkward as ak
 import numpy as np
 from matplotlib.colors import CenteredNorm, LogNorm, PowerNorm
 
 from lundframe import interpreter, reading
 from lundframe.algorithm import builtin
-from lundframe.errors import ConfigurationError, suggestion
+from lundframe.errors import ConfigurationError
 from lundframe.evaluation.report import Report
-from lundframe.measurement.binning import Array
-from lundframe.plots import diagram, style
+from lundframe.plots import style
+from lundframe.statistics.sample import Array
 
 _PLANE = (r"$\ln(1/\Delta)$", r"$\ln(k_t/\mathrm{GeV})$")
 _LEADING = (r"$\ln(m/\mathrm{GeV})$", r"$\ln z$")
@@ -77,28 +75,3 @@ def _edges(axis: Any) -> Array:
 
 def _cells(first: int, rows: Any, columns: Any) -> Any:
     return first + np.arange(rows.size * columns.size).reshape(rows.size, columns.size)
-
-
-def contributions(path: str, entry: int = 0, jet: int = 0, tagger: str = "", title: str = "") -> Report:
-    """One jet's Lund diagram, with what each emission adds to the score of `tagger` or else the first that says."""
-    chain = reading.read_metadata(path).jobs[0]["chain"]
-    tables = {each["name"]: each["inputs"][0] for each in chain if f"{each['name']}_contribution" in each["branches"]}
-    if not tables:
-        raise ConfigurationError(f"{path} has no contributions: run it with a LikelihoodTagger's contributions=true")
-    if (tagger := tagger or next(iter(tables))) not in tables:
-        raise ConfigurationError(f'{path} has no contributions of "{tagger}"{suggestion(tagger, tables)}')
-    figure = diagram(path, entry, jet, tables[tagger], title)
-
-    [event] = reading.read(path, entry, entry + 1)
-    planes, score = event[tables[tagger]], float(event[tagger].score[jet])
-    rows = ak.to_numpy(planes[jet])
-    terms = np.asarray(event[tagger].contribution)[ak.sum(ak.num(planes[:jet])) :][: len(rows)]
-    points = [(-math.log(r["delta"]), math.log(r["kt"]), t) for r, t in zip(rows, terms, strict=True) if t and r["kt"]]
-    with style.styled():
-        [axes] = figure.axes
-        for x, y, term in points:
-            axes.annotate(f"{term:+.2f}", (x, y), (6, 6), textcoords="offset points", fontsize=12)
-        axes.set_title(f"{axes.get_title('left')}: score {score:.2f}")
-    table = [[str(number + 1), *(f"{value:.2f}" for value in point)] for number, point in enumerate(points)]
-    totals = [["the other terms", "", "", f"{score - terms.sum():.2f}"], ["score", "", "", f"{score:.2f}"]]
-    return Report(figure, [["Emission", "ln 1/Δ", "ln kt", "Contribution"], *table, *totals])
