@@ -5,11 +5,15 @@ from __future__ import annotations
 import argparse
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lundframe.commands import add_command, add_picture_arguments
+from lundframe.commands.plot import add_jet_arguments
 
-Evaluation = Callable[[Any, argparse.Namespace], Any]
+if TYPE_CHECKING:
+    from lundframe.evaluation import Report
+
+Evaluation = Callable[[argparse.Namespace], "Report"]
 
 
 def add_to(commands: Any) -> None:
@@ -46,44 +50,57 @@ def add_to(commands: Any) -> None:
     sculpting.add_argument("--efficiency", type=float, default=0.5, help=signal)
     sculpting.add_argument("--mass", default="LundJet_mass", metavar="BRANCH", help="(default: %(default)s)")
 
-    maps = add("maps", lambda e, a: e.maps(a.model, a.pt, a.angle, a.title), "a likelihood's tables")
+    maps = add("maps", _maps, "a likelihood's tables")
     maps.add_argument("model", nargs="?", default="w", help="its file (default: the shipped w)")
     maps.add_argument("--pt", type=float, metavar="GEV", help="picks the bin of jet pt (default: the last)")
     maps.add_argument("--angle", type=float, default=1.75, help="the leading emission's ln 1/Δ (default: 1.75)")
 
     jet = add("jet", _jet, "what each emission of one jet adds to its likelihood")
     jet.add_argument("file", metavar="FILE", help="the output of a LikelihoodTagger with contributions=true")
-    jet.add_argument("--entry", type=int, default=0, help="of the output (default: 0)")
-    jet.add_argument("--jet", type=int, default=0, help="its row (default: 0)")
+    add_jet_arguments(jet)
     jet.add_argument("--tagger", default="", metavar="NAME", help="(default: the first)")
 
 
 def _evaluate(evaluate: Evaluation, arguments: argparse.Namespace) -> str:
-    from lundframe import evaluation, output, plots
+    from lundframe import output, plots
 
     path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
-    report = evaluate(evaluation, arguments)
+    report = evaluate(arguments)
     plots.save(report.figure, path)
     return f"{report}\nWrote {path}."
 
 
-def _roc(evaluation: Any, arguments: argparse.Namespace) -> Any:
-    samples = (evaluation.read_scores(files, arguments.taggers) for files in (arguments.signal, arguments.background))
-    return evaluation.roc(*samples, arguments.efficiency, arguments.reference, arguments.title)
+def _roc(arguments: argparse.Namespace) -> Report:
+    from lundframe.evaluation import read_scores, roc
+
+    signal, background = (read_scores(files, arguments.taggers) for files in (arguments.signal, arguments.background))
+    return roc(signal, background, arguments.efficiency, arguments.reference, arguments.title)
 
 
-def _resilience(evaluation: Any, arguments: argparse.Namespace) -> Any:
+def _resilience(arguments: argparse.Namespace) -> Report:
+    from lundframe.evaluation import read_scores, resilience
+
     names = ("signal", "background", "parton_signal", "parton_background")
-    samples = (evaluation.read_scores(getattr(arguments, name), arguments.taggers) for name in names)
+    samples = {name: read_scores(getattr(arguments, name), arguments.taggers) for name in names}
     scans = {label or pattern: pattern for label, _, pattern in (scan.rpartition("=") for scan in arguments.scan)}
-    return evaluation.resilience(*samples, arguments.efficiency, scans, arguments.title)
+    return resilience(**samples, efficiency=arguments.efficiency, scans=scans, title=arguments.title)
 
 
-def _sculpting(evaluation: Any, arguments: argparse.Namespace) -> Any:
-    signal = evaluation.read_scores(arguments.signal, arguments.taggers)
-    background = evaluation.read_scores(arguments.background, arguments.taggers, arguments.mass)
-    return evaluation.sculpting(signal, background, arguments.efficiency, arguments.title)
+def _sculpting(arguments: argparse.Namespace) -> Report:
+    from lundframe.evaluation import read_scores, sculpting
+
+    signal = read_scores(arguments.signal, arguments.taggers)
+    background = read_scores(arguments.background, arguments.taggers, arguments.mass)
+    return sculpting(signal, background, arguments.efficiency, arguments.title)
 
 
-def _jet(evaluation: Any, arguments: argparse.Namespace) -> Any:
-    return evaluation.contributions(arguments.file, arguments.entry, arguments.jet, arguments.tagger, arguments.title)
+def _maps(arguments: argparse.Namespace) -> Report:
+    from lundframe.evaluation import maps
+
+    return maps(arguments.model, arguments.pt, arguments.angle, arguments.title)
+
+
+def _jet(arguments: argparse.Namespace) -> Report:
+    from lundframe.evaluation import contributions
+
+    return contributions(arguments.file, arguments.entry, arguments.jet, arguments.tagger, arguments.title)

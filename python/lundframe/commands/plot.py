@@ -6,10 +6,17 @@ import argparse
 import os
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from lundframe.commands import add_command, add_picture_arguments
 from lundframe.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+    from lundframe.measurement import Density
+
+Drawing = Callable[[argparse.Namespace], "Figure"]
 
 _SOURCE = "[LABEL=]FILE[:FOLDER]: a job's output, an unfolded result, or a YODA or HEPData file"
 
@@ -19,29 +26,21 @@ def add_to(commands: Any) -> None:
         required=True, metavar="KIND"
     )
 
-    def add(
-        name: str,
-        draw: Callable[[Any, argparse.Namespace], Any],
-        summary: str,
-        sources: int | str = 1,
-        *,
-        by_pt: bool = True,
-    ) -> argparse.ArgumentParser:
+    def add(name: str, draw: Drawing, summary: str, *, densities: int | str = 0) -> argparse.ArgumentParser:
         parser = add_command(kinds, name, partial(_plot, draw), summary)
-        of_densities = name in ("plane", "ratio", "slices")
-        parser.add_argument(
-            "sources", nargs=sources, metavar="SOURCE", help=_SOURCE if of_densities else "a job's output"
-        )
+        if densities:
+            parser.add_argument("sources", nargs=densities, metavar="SOURCE", help=_SOURCE)
+        else:
+            parser.add_argument("file", metavar="FILE", help="a job's output")
         add_picture_arguments(parser, name)
-        if by_pt:
-            parser.add_argument("--pt", type=float, metavar="GEV", help="picks the bin of jet pt (default: the first)")
         return parser
 
-    add("plane", _plane, "a density").add_argument("--max", type=_above(0), help="the top of the colour scale")
-    add("ratio", _ratio, "one density over another", 2).add_argument(
-        "--max", type=_above(1), help="the top of the colour scale (default: 2)"
-    )
-    slices = add("slices", _slices, "a slice through densities, with ratios to the first", "+")
+    plane = add("plane", _plane, "a density", densities=1)
+    plane.add_argument("--max", type=_above(0), help="the top of the colour scale")
+    ratio = add("ratio", _ratio, "one density over another", densities=2)
+    ratio.add_argument("--max", type=_above(1), help="the top of the colour scale (default: 2)")
+
+    slices = add("slices", _slices, "a slice through densities, with ratios to the first", densities="+")
     where = slices.add_mutually_exclusive_group(required=True)
     for axis in ("angle", "variable"):
         where.add_argument(
@@ -52,21 +51,21 @@ def add_to(commands: Any) -> None:
     )
     slices.add_argument("--quark-fraction", type=float, metavar="SHARE", help="of those jets (default: 1)")
     slices.add_argument("--alpha-s", type=float, metavar="VALUE", help="their coupling at the Z mass (default: 0.118)")
-    jet = add("jet", _jet, "the Lund diagram of one jet", by_pt=False)
-    jet.add_argument("--entry", type=int, default=0, help="of the output (default: 0)")
-    jet.add_argument("--jet", type=int, default=0, help="its row (default: 0)")
+
+    jet = add("jet", _jet, "the Lund diagram of one jet")
+    add_jet_arguments(jet)
     jet.add_argument("--table", default="Lund", help="the declusterer's name (default: Lund)")
-    add("response", lambda plots, a: plots.response(_response(a), a.title), "the response matrix", by_pt=False)
-    add(
-        "purity",
-        lambda plots, a: plots.purity(_response(a), a.title, a.pt),
-        "the share of measured emissions that are matched",
-    )
-    add(
-        "efficiency",
-        lambda plots, a: plots.efficiency(_response(a), a.title, a.pt),
-        "the share of true emissions that are matched",
-    )
+
+    add("response", _response, "the response matrix")
+    purity = add("purity", partial(_share, "purity"), "the share of measured emissions that are matched")
+    efficiency = add("efficiency", partial(_share, "efficiency"), "the share of true emissions that are matched")
+    for parser in (plane, ratio, slices, purity, efficiency):
+        parser.add_argument("--pt", type=float, metavar="GEV", help="picks the bin of jet pt (default: the first)")
+
+
+def add_jet_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--entry", type=int, default=0, help="of the output (default: 0)")
+    parser.add_argument("--jet", type=int, default=0, help="its row (default: 0)")
 
 
 def _above(low: float) -> Callable[[str], float]:
@@ -78,16 +77,15 @@ def _above(low: float) -> Callable[[str], float]:
     return number
 
 
-def _plot(draw: Callable[[Any, argparse.Namespace], Any], arguments: argparse.Namespace) -> str:
+def _plot(draw: Drawing, arguments: argparse.Namespace) -> str:
     from lundframe import output, plots
 
     path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
-    figure = draw(plots, arguments)
-    plots.save(figure, path)
+    plots.save(draw(arguments), path)
     return f"Wrote {path}."
 
 
-def _densities(arguments: argparse.Namespace) -> dict[str, Any]:
+def _densities(arguments: argparse.Namespace) -> dict[str, Density]:
     from lundframe.measurement import read_density, stored
 
     densities = {}
@@ -102,28 +100,30 @@ def _densities(arguments: argparse.Namespace) -> dict[str, Any]:
     return densities
 
 
-def _response(arguments: argparse.Namespace) -> Any:
-    from lundframe.measurement import read_response
+def _plane(arguments: argparse.Namespace) -> Figure:
+    from lundframe import plots
 
-    return read_response(arguments.sources[0])
-
-
-def _plane(plots: Any, arguments: argparse.Namespace) -> Any:
-    return plots.plane(*_densities(arguments).values(), arguments.title, arguments.pt, arguments.max)
+    [density] = _densities(arguments).values()
+    return plots.plane(density, arguments.title, arguments.pt, arguments.max)
 
 
-def _ratio(plots: Any, arguments: argparse.Namespace) -> Any:
+def _ratio(arguments: argparse.Namespace) -> Figure:
+    from lundframe import plots
+
     densities = _densities(arguments)
-    return plots.ratio(*densities.values(), " / ".join(densities), arguments.title, arguments.pt, arguments.max)
+    numerator, denominator = densities.values()
+    return plots.ratio(numerator, denominator, " / ".join(densities), arguments.title, arguments.pt, arguments.max)
 
 
-def _slices(plots: Any, arguments: argparse.Namespace) -> Any:
+def _slices(arguments: argparse.Namespace) -> Figure:
+    from lundframe import plots
+
     fixed, span = ("angle", arguments.angle) if arguments.angle else ("variable", arguments.variable)
     if len(span) > 2:
         raise ConfigurationError(f"--{fixed} takes a value, or the two ends of a range")
     densities = _densities(arguments)
     if arguments.predict:
-        densities["Leading order"] = prediction = _prediction(plots, densities, arguments)
+        densities["Leading order"] = prediction = _prediction(densities, arguments)
         if not any(prediction.profile(fixed, span[0], span[-1]).values > 0):
             raise ConfigurationError(
                 "the prediction is for kt from 1 GeV to pt delta / 2, but this slice has no such bin"
@@ -133,7 +133,8 @@ def _slices(plots: Any, arguments: argparse.Namespace) -> Any:
     return plots.slices(densities, fixed, span[0], span[-1], arguments.title, arguments.pt)
 
 
-def _prediction(plots: Any, densities: dict[str, Any], arguments: argparse.Namespace) -> Any:
+def _prediction(densities: dict[str, Density], arguments: argparse.Namespace) -> Density:
+    from lundframe import plots
     from lundframe.theory import Coupling
 
     binning = max((density.binning for density in densities.values()), key=lambda bins: bool(bins.variable))
@@ -142,5 +143,20 @@ def _prediction(plots: Any, densities: dict[str, Any], arguments: argparse.Names
     return plots.predicted(binning, arguments.predict, quark_fraction, coupling)
 
 
-def _jet(plots: Any, arguments: argparse.Namespace) -> Any:
-    return plots.diagram(arguments.sources[0], arguments.entry, arguments.jet, arguments.table, arguments.title)
+def _jet(arguments: argparse.Namespace) -> Figure:
+    from lundframe import plots
+
+    return plots.diagram(arguments.file, arguments.entry, arguments.jet, arguments.table, arguments.title)
+
+
+def _response(arguments: argparse.Namespace) -> Figure:
+    from lundframe import measurement, plots
+
+    return plots.response(measurement.read_response(arguments.file, nominal_only=True), arguments.title)
+
+
+def _share(kind: str, arguments: argparse.Namespace) -> Figure:
+    from lundframe import measurement, plots
+
+    draw = {"purity": plots.purity, "efficiency": plots.efficiency}[kind]
+    return draw(measurement.read_response(arguments.file, nominal_only=True), arguments.title, arguments.pt)
