@@ -79,7 +79,9 @@ def bins_within(edges: tuple[float, ...], low: float, high: float, axis: str) ->
     rounding = 1e-9
     first = int(np.searchsorted(edges, low + rounding, side="right")) - 1
     end = max(int(np.searchsorted(edges, high - rounding)), first + 1)
-    if high < low or first < 0 or end >= len(edges):
-        wanted = f"{low:g}" if low == high else f"{low:g} to {high:g}"
+    if high < low:
+        raise ConfigurationError(f"{axis} is {low:g} to {high:g}, but must rise")
+    if first < 0 or end >= len(edges):
+        wanted = f"{low:g} to {high:g}" if low < high else f"{low:g}"
         raise ConfigurationError(f"{axis} is {wanted}, but the bins go from {edges[0]:g} to {edges[-1]:g}")
     return slice(first, end)

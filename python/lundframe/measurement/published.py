@@ -22,21 +22,22 @@ def read(path: Path) -> Density:
     try:
         with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8-sig") as file:
             text = file.read()
+    except (OSError, EOFError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} cannot be read: {error}") from None
+    try:
         return _on_grid(_yoda_points(text) if ".yoda" in path.suffixes else _hepdata_points(yaml.safe_load(text)))
-    except (OSError, EOFError, ValueError, LookupError, TypeError, yaml.YAMLError) as error:
-        raise InputError(
-            f"{path} holds no two-dimensional table that can be read: {' '.join(str(error).split())}"
-        ) from None
+    except (ValueError, LookupError, TypeError, yaml.YAMLError) as error:
+        cause = f"it has no {error}" if isinstance(error, KeyError) else " ".join(str(error).split())
+        raise InputError(f"{path} holds no two-dimensional table that can be read: {cause}") from None
 
 
 def _on_grid(points: Array) -> Density:
     """Each point is the low and high edge of the angle and of the variable, the value, and its two errors."""
 
     def edges(ends: Array) -> Array:
+        """A bin's edge is rounded unlike its neighbour's."""
         values = np.unique(ends)
-        return np.asarray(
-            values[np.append(True, np.diff(values) > 1e-3)]
-        )  # a bin's edge is rounded unlike its neighbour's
+        return np.asarray(values[np.append(True, np.diff(values) > 1e-3)])
 
     angle, other = edges(points[:, 0:2]), edges(points[:, 2:4])
     binning = Binning(tuple(angle), tuple(other))
@@ -73,7 +74,9 @@ def _yoda_points(text: str) -> Array:
     return np.column_stack([*ends, rows[:, 0], _in_quadrature(rows[:, 1:].reshape(len(rows), -1, 2))])
 
 
-def _hepdata_points(table: dict[str, Any]) -> Array:
+def _hepdata_points(table: Any) -> Array:
+    if not isinstance(table, dict):
+        raise ValueError("it is not in HEPData's form")
     axes = table["independent_variables"]
     if len(axes) != 2:
         raise ValueError(f"it has {len(axes)} independent variables")

@@ -25,10 +25,11 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
         raise ConfigurationError(f"--threads is {processes}, but must be at least 1")
     path = output.checked_path(name)
     settings = {"format_version": formats.FORMAT_VERSION, "lundframe": __version__, **asdict(sample)}
+    pythia_data, card = _load_generators()
     folder = resumption.claim(path.with_name(f"{path.name}.pieces"), settings, "the pieces of another sample")
 
-    pythia_data, card = _load_generators()
-    names = [f"piece{piece}" for piece in range(len(sample.piece_sizes))]
+    sizes = sample.piece_sizes
+    names = [f"piece{piece}" for piece in range(len(sizes))]
     missing = [piece for piece, file in enumerate(names) if not (folder / file).exists()]
     counters = {piece: workers.shared_counter() for piece in missing}
     tasks = [
@@ -38,7 +39,7 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
         )
         for piece in missing
     ]
-    earlier = sample.jets - sum(sample.piece_sizes[piece] for piece in missing)
+    earlier = sample.jets - sum(sizes[piece] for piece in missing)
     with Progress(sample.jets, "jets", earlier) as progress:
         list(
             workers.in_parallel(

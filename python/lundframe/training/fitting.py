@@ -132,8 +132,7 @@ class FittedNetwork:
             )
             model = onnx.load_from_string(file.getvalue())
         for node in model.graph.node:
+            # It starts from zeros anyway, and making them for each jet costs a tenth of the time.
             if node.op_type == "LSTM":
-                del node.input[
-                    4:
-                ]  # it starts from zeros anyway, and making them for each jet costs a tenth of the time
+                del node.input[4:]
         return onnx.utils.Extractor(onnx.shape_inference.infer_shapes(model)).extract_model(list(inputs), ["score"])
