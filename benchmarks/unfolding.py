@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Iterable
+from itertools import repeat
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import uproot
@@ -12,6 +13,8 @@ import uproot
 from benchmarks.common import HERE, LUNDFRAME, best_of_three, dijets, judged, print_table, repeated, simulated
 from lundframe import Define, Jets, Job, LundDeclusterer, LundDensity, LundResponse, Spra, TruthJets
 from lundframe.measurement import Density, read_density, read_measured, read_response, unfold
+from lundframe.measurement.binning import Array
+from lundframe.measurement.stored import Response
 from lundframe.presets import even_edges
 from support import files
 
@@ -45,16 +48,15 @@ def _deviation(found: Density, truth: Density) -> str:
 
 
 def _closure(samples: Path, folder: Path) -> None:
-    simulation = read_response(
-        prior := _fill(simulated(samples, "dijet", 310_000, 1), folder / "simulation.root", replicas=100)
-    )
+    filled = _fill(simulated(samples, "dijet", 310_000, 1), folder / "simulation.root", replicas=100)
+    simulation, prior = read_response(filled), read_density(f"{filled}:true")
     independent = simulated(samples, "dijet", 200_000, 11)
     rows = []
     for name, weight in (("independent", "genWeight"), ("reweighted", _REWEIGHTED)):
         path = _fill(independent, folder / f"{name}.root", weight=weight)
         data, truth = read_measured(path), read_density(f"{path}:true")
         unfolded = [unfold(data, simulation, iterations).density() for iterations in (4, 16)]
-        compared = [data.density(), read_density(f"{prior}:true"), *unfolded]
+        compared = [data.density(), prior, *unfolded]
         rows.append(
             [
                 name,
@@ -64,12 +66,12 @@ def _closure(samples: Path, folder: Path) -> None:
         )
     print("Median and largest deviation from the sample's own truth:\n")
     print_table(["Sample", "Measured", "The prior", "4 iterations", "16 iterations", "Median error at 4"], rows)
-    _pulls(independent, simulation, read_density(f"{prior}:true"), folder)
+    _pulls(independent, simulation, prior, folder)
 
 
-def _pulls(source: Path, simulation: Any, truth: Density, folder: Path) -> None:
+def _pulls(source: Path, simulation: Response, truth: Density, folder: Path) -> None:
     """Disjoint parts of the independent sample are the experiments, and the simulation's truth is their expectation."""
-    pulls, chi2, sums = [], [], []
+    residuals, covariances = [], []
     with uproot.open(source) as file:
         tree = file["Events"]
         size = tree.num_entries // _EXPERIMENTS
@@ -79,30 +81,26 @@ def _pulls(source: Path, simulation: Any, truth: Density, folder: Path) -> None:
             )
             files.write_tree(folder / "part.root", {key: part[key] for key in part.fields})
             result = unfold(read_measured(_fill(folder / "part.root", folder / "experiment.root")), simulation)
-            residual, covariance = result.values - truth.values.ravel(), result.covariance
-            pulls.append(residual / np.sqrt(covariance.diagonal()))
-            chi2.append(residual @ np.linalg.solve(covariance, residual) / len(residual))
-            sums.append(residual.sum() / np.sqrt([covariance.sum(), covariance.trace()]))
-    full, diagonal = np.std(sums, axis=0)
-    print(f"{_EXPERIMENTS} experiments of {size:,} events, in {len(residual)} bins:\n")
-    print_table(
-        [
-            "Pulls: mean",
-            "Width",
-            "χ² a bin, full covariance",
-            "Width for the sum of all bins",
-            "The same without correlations",
-        ],
-        [
-            [
-                f"{np.mean(pulls):.2f}",
-                f"{np.std(pulls):.2f}",
-                f"{np.mean(chi2):.2f} ± {np.std(chi2) / len(chi2) ** 0.5:.2f}",
-                f"{full:.2f}",
-                f"{diagonal:.2f}",
-            ]
-        ],
-    )
+            residuals.append(result.values - truth.values.ravel())
+            covariances.append(result.covariance)
+    experiments, bins = list(zip(residuals, covariances, strict=True)), len(residuals[0])
+
+    def chi2(pairs: Iterable[tuple[Array, Array]]) -> str:
+        values = [residual @ np.linalg.solve(covariance, residual) / bins for residual, covariance in pairs]
+        return f"{np.mean(values):.2f} ± {np.std(values) / len(values) ** 0.5:.2f}"
+
+    pulls = [residual / np.sqrt(covariance.diagonal()) for residual, covariance in experiments]
+    full, diagonal = np.std([r.sum() / np.sqrt([c.sum(), c.trace()]) for r, c in experiments], axis=0)
+    figures = {
+        "Pulls: mean": f"{np.mean(pulls):.2f}",
+        "Width": f"{np.std(pulls):.2f}",
+        "χ² a bin, own covariance": chi2(experiments),
+        "With the mean covariance": chi2(zip(residuals, repeat(np.mean(covariances, axis=0)))),
+        "Width for the sum of all bins": f"{full:.2f}",
+        "The same without correlations": f"{diagonal:.2f}",
+    }
+    print(f"{_EXPERIMENTS} experiments of {size:,} events, in {bins} bins:\n")
+    print_table(list(figures), [list(figures.values())])
 
 
 def _cost(samples: Path, folder: Path) -> None:
