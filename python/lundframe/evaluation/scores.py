@@ -6,7 +6,6 @@ import fnmatch
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import awkward as ak
 import numpy as np
@@ -45,15 +44,16 @@ def read_scores(files: Iterable[str], taggers: Sequence[str] = ("*",), extra: st
     shared = [_WEIGHT, extra] if extra else [_WEIGHT]
     for path in inputs.resolve(files):
         with reading.opened(path) as (file, _), blamed_on(path):
-            branches = file[formats.TREE].keys() if formats.TREE in file else []
+            tree = file.get(formats.TREE, {})
+            branches = tree.keys()
             names = [branch.removesuffix("_score") for branch in branches if branch.endswith("_score")]
             known.update(names)
             for branch in shared:
                 if branch not in branches:
                     raise ConfigurationError(f"it has no branch {branch}{suggestion(branch, branches)}")
-            others = [_read(file, branch) for branch in shared]
+            others = [tree[branch].array(array_cache=None) for branch in shared]
             for name in dict.fromkeys(name for pattern in taggers for name in fnmatch.filter(names, pattern)):
-                scores = _read(file, f"{name}_score")
+                scores = tree[f"{name}_score"].array(array_cache=None)
                 try:
                     aligned = ak.broadcast_arrays(scores, *others)
                 except ValueError:
@@ -66,10 +66,6 @@ def read_scores(files: Iterable[str], taggers: Sequence[str] = ("*",), extra: st
         name: Scores(*(np.concatenate(column, dtype=float) for column in zip(*parts.pop(name), strict=True)))
         for name in list(parts)
     }
-
-
-def _read(file: Any, branch: str) -> ak.Array:
-    return file[formats.TREE][branch].array(array_cache=None)
 
 
 def require_same_taggers(**samples: Sample) -> None:

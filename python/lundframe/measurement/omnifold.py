@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+import shutil
 import zipfile
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import awkward as ak
 import numpy as np
+from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from lundframe import formats, output, reading
@@ -35,16 +39,18 @@ def write(source: stored.Source, path: Path, emissions: int) -> None:
         of_rows = ("measuredIdx", "measuredBin", "truthIdx", "truthBin") if simulated else ("bin",)
         needed = [_WEIGHT, *(f"{rows}_{field}" for field in of_rows)]
         needed += [f"{table}_{field}" for table in planes for field in ("jetIdx", "z", "delta", "kt", "psi")]
-        branches = file[formats.TREE].keys() if formats.TREE in file else []
+        tree = file.get(formats.TREE, {})
+        branches = tree.keys()
         if missing := [branch for branch in needed if branch not in branches]:
             raise ConfigurationError(f"{name} has no branch {missing[0]}, but OmniFold needs it: its job dropped it")
         needed += [branch for table in planes if (branch := f"{table}_depth") in branches]
 
-        tree, parts = file[formats.TREE], []
-        for start in range(0, max(tree.num_entries, 1), _ENTRIES_AT_ONCE):
-            entries = tree.arrays(needed, entry_start=start, entry_stop=start + _ENTRIES_AT_ONCE, array_cache=None)
-            parts.append(_arrays(entries, rows, planes, emissions))
-    _save({"features": [np.array(FEATURES)]} | {key: [part[key] for part in parts] for key in parts[0]}, path)
+        stretches = (
+            tree.arrays(needed, entry_start=start, entry_stop=start + _ENTRIES_AT_ONCE, array_cache=None)
+            for start in range(0, max(tree.num_entries, 1), _ENTRIES_AT_ONCE)
+        )
+        parts = (_arrays(entries, rows, planes, emissions) for entries in stretches)
+        _save(chain([{"features": np.array(FEATURES)}], parts), path)
 
 
 def _arrays(entries: ak.Array, rows: str, planes: Sequence[str], length: int) -> dict[str, NDArray[Any]]:
@@ -85,15 +91,22 @@ def _flat(lists: ak.Array) -> NDArray[Any]:
     return np.asarray(ak.flatten(lists))
 
 
-def _save(arrays: Mapping[str, Sequence[NDArray[Any]]], path: Path) -> None:
-    """As np.savez_compressed would the joined parts of each array, but faster and with no second copy."""
-    with (
-        output.completed(path) as partial,
-        zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file,
-    ):
-        for name, parts in arrays.items():
-            header = np.lib.format.header_data_from_array_1_0(parts[0])
-            header["shape"] = (sum(map(len, parts)), *parts[0].shape[1:])
-            with file.open(f"{name}.npy", "w", force_zip64=True) as member:
-                np.lib.format.write_array_header_1_0(member, header)
-                member.writelines(part.tobytes() for part in parts)
+def _save(parts: Iterable[Mapping[str, NDArray[Any]]], path: Path) -> None:
+    """An .npz file with the parts of each array joined. They wait on disk, since its length comes before an array."""
+    headers: dict[str, dict[str, Any]] = {}
+    lengths: Counter[str] = Counter()
+    with output.completed(path) as partial:
+        for part in parts:
+            for name, values in part.items():
+                lengths[name] += len(values)
+                headers[name] = npy.header_data_from_array_1_0(values) | {"shape": (lengths[name], *values.shape[1:])}
+                with partial.with_name(name).open("ab") as waiting:
+                    waiting.write(values.tobytes())
+        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+            for name, header in headers.items():
+                with (
+                    file.open(f"{name}.npy", "w", force_zip64=True) as member,
+                    partial.with_name(name).open("rb") as waiting,
+                ):
+                    npy.write_array_header_1_0(member, header)
+                    shutil.copyfileobj(waiting, member)
