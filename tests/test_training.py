@@ -137,6 +137,7 @@ def test_a_mass_window_hides_the_mass(samples, run):
         (["--set", "Features.kt_min=-1"], "kt_min is -1", 2),
         (["--set", "Features.features=tree"], "lstm needs the features sequence", 2),
         (["--options", "options/unfolding_inputs.py"], "has 2 LundDeclusterers, but must have one", 2),
+        (["--tree", "Evnts"], "Evnts", 2),
         (["--entries", "2"], "too few to hold some back", 3),
     ],
 )

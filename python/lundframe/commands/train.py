@@ -33,6 +33,7 @@ def add_to(commands: Any) -> None:
         metavar="Name.property=value",
         help="change a property of that chain, or of its last step: Features, or for a likelihood Train",
     )
+    train.add_argument("--tree", help="the inputs' tree or RNTuple, where they have several")
     train.add_argument("--entries", type=int, metavar="N", help="use only the first N entries of each file")
     train.add_argument("--epochs", type=int, metavar="N", help="the most epochs, or trees")
     train.add_argument("--seed", type=int, default=Training.seed, help="of the split, the weights and the order")

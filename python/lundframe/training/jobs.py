@@ -31,6 +31,7 @@ def job_for(training: Training, threads: int) -> Job:
     chain = [*first, *components, last]
     drop = f"{declusterers[0].name}_*" if training.recipe.features else "*"
     job = dataclasses.replace(job, chain=chain, copy=(), drop=drop, format="ttree", threads=threads)
+    job.tree = training.tree or job.tree
     options.apply_settings(job, [*(f"{last.name}.{each}" for each in training.recipe.settings), *training.settings])
     if training.recipe.features and last.features != training.recipe.features:
         raise ConfigurationError(f"{training.tagger} needs the features {training.recipe.features}")

@@ -40,6 +40,8 @@ class Training:
     #: An option file with one LundDeclusterer, which the tagger is to follow.
     options: str = "options/spra.py"
     settings: Sequence[str] = ()
+    #: That of the inputs, where they have several.
+    tree: str | None = None
     entries: int | None = None
     epochs: int | None = None
     seed: int = 1
