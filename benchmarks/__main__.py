@@ -7,7 +7,7 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("kernels", "observables", "taggers", "jobs", "interfaces", "layouts", "algorithms")
+SPEED = ("kernels", "observables", "taggers", "jobs", "interfaces", "layouts", "algorithms", "commands")
 SLOW = ("executors", "physics", "unfolding", "rivet", "quark_gluon", "paper")
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the files and the oracle of tests/support

@@ -15,7 +15,6 @@ import uproot
 
 from lundframe import formats
 from lundframe.errors import InputError
-from lundframe.formats import require_readable_version as require_readable_version
 from lundframe.inputs import is_url
 
 
@@ -41,8 +40,11 @@ def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_sto
     with opened(path) as (file, jobs):
         if formats.TREE not in file:
             raise InputError(f"{path} has no tree {formats.TREE}: its job dropped every branch")
-        arrays = file[formats.TREE].arrays(entry_start=entry_start, entry_stop=entry_stop)
-    branches = {name: arrays[name] for name in arrays.fields}
+        tree = file[formats.TREE]
+        branches = {
+            name: tree[name].array(entry_start=entry_start, entry_stop=entry_stop, array_cache=None)
+            for name in tree.keys()
+        }
     chain = {component["name"]: component for component in jobs[0]["chain"]}
     names = {"Input": [name for name in branches if name.startswith("Input_")]}
     names |= {name: component["branches"] for name, component in chain.items()}
@@ -61,7 +63,7 @@ def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_sto
 @contextmanager
 def opened_root(path: str | os.PathLike[str]) -> Iterator[Any]:
     try:
-        with uproot.open(os.fspath(path) if is_url(os.fspath(path)) else Path(path)) as file:
+        with uproot.open(os.fspath(path) if is_url(os.fspath(path)) else Path(path), object_cache=None) as file:
             yield file
     except (OSError, ValueError, uproot.DeserializationError) as error:
         raise InputError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
@@ -101,5 +103,7 @@ def _by_jet(rows: ak.Array, jets: ak.Array | None) -> ak.Array:
     """Without the number of jets in each entry, the last one with a row ends it."""
     counts = ak.to_numpy(ak.fill_none(ak.max(rows.jetIdx, axis=1), -1) + 1 if jets is None else jets).astype(np.int64)
     jet_of_row = np.repeat(np.cumsum(counts) - counts, ak.to_numpy(ak.num(rows))) + ak.to_numpy(ak.flatten(rows.jetIdx))
-    in_order = ak.flatten(rows)[np.argsort(jet_of_row, kind="stable")]
+    in_order = ak.flatten(rows)
+    if np.any(jet_of_row[1:] < jet_of_row[:-1]):
+        in_order = in_order[np.argsort(jet_of_row, kind="stable")]
     return ak.unflatten(ak.unflatten(in_order, np.bincount(jet_of_row, minlength=counts.sum())), counts)

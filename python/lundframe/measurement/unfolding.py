@@ -12,11 +12,11 @@ import uproot
 
 from lundframe import formats, output
 from lundframe.errors import ConfigurationError
+from lundframe.formats import require_readable_version
 from lundframe.measurement.binning import Array, Binning
 from lundframe.measurement.density import Density, Yields, quotient
 from lundframe.measurement.migration import Migrations
 from lundframe.measurement.stored import Measured, Response
-from lundframe.reading import require_readable_version
 
 RECORD = "lundframe_unfolded"
 _MAX_ITERATIONS = 1000
