@@ -5,19 +5,40 @@
 
 #include <chrono>
 
-/// The best of five passes over the column Lund, in microseconds a jet.
+/// The best of five passes, in microseconds a jet.
+template <class Pass> double bestPass(std::size_t jets, Pass pass) {
+  double best = lundframe::unlimited;
+  for (int turn = 0; turn < 5; ++turn) {
+    const auto start = std::chrono::steady_clock::now();
+    pass();
+    best = std::min(best, std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+  }
+  return best / jets;
+}
+
+/// Over the column Lund, here and below.
 template <class Tagger> double timeTagger(ROOT::RDF::RNode frame, const std::string& model) {
   const Tagger tagger({model});
   const std::vector<lundframe::Declustering> entries = *frame.Take<lundframe::Declustering>("Lund");
-  double best = lundframe::unlimited;
-  for (int pass = 0; pass < 5; ++pass) {
-    int jets = 0;
-    const auto start = std::chrono::steady_clock::now();
-    for (const lundframe::Declustering& entry : entries) tagger(entry), jets += entry.size();
-    const std::chrono::duration<double, std::micro> time = std::chrono::steady_clock::now() - start;
-    best = std::min(best, time.count() / jets);
-  }
-  return best;
+  std::size_t jets = 0;
+  for (const lundframe::Declustering& entry : entries) jets += entry.size();
+  return bestPass(jets, [&] {
+    for (const lundframe::Declustering& entry : entries) tagger(entry);
+  });
+}
+
+/// With the features given.
+inline double timeNetwork(ROOT::RDF::RNode frame, const std::string& name) {
+  using namespace lundframe;
+  const OnnxModel model(modelFile::pathOf(name, "", ".onnx"));
+  std::vector<Features> jets;
+  auto entries = frame.Take<Declustering>("Lund");
+  for (const Declustering& entry : *entries)
+    for (int row = 0; row < entry.size(); ++row)
+      appendFeatures(entry, row, model.labels().settings, jets.emplace_back());
+  return bestPass(jets.size(), [&] {
+    for (Features& jet : jets) model.score(jet);
+  });
 }
 
 inline double timeLikelihoodTagger(ROOT::RDF::RNode frame, const std::string& model) {

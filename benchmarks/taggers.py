@@ -11,23 +11,23 @@ import numpy as np
 import torch
 
 from benchmarks.common import HERE, dijets, judged, print_table
-from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra, TaggerFeatures, interpreter
+from lundframe import Jets, Job, LundDeclusterer, Spra, TaggerFeatures, interpreter
 from lundframe.training import shards
 from lundframe.training.fitting import NETWORKS
 
 _ENTRIES = 1000
 
 
-def _in_event_loop(tagger: Any, path: Path) -> float:
-    """Microseconds a jet, features included."""
-    frame = tagger.inputs[0].apply(interpreter.root().RDataFrame("Events", str(path)).Range(_ENTRIES))
+def _timed(function: str, model: str, frame: Any) -> float:
+    """Microseconds a jet, by a function of taggers.h."""
+    interpreter.load_onnxruntime()
     interpreter.include(HERE / "taggers.h")
-    return float(getattr(interpreter.root(), f"time{type(tagger).__name__}")(frame, tagger.model))
+    return float(getattr(interpreter.root(), function)(frame, model))
 
 
 @torch.inference_mode()
 def _in_pytorch(kind: str, jets: shards.Batch) -> float:
-    """The same from NumPy to a float, but with the features given. The weights do not matter to the time."""
+    """The same from NumPy to a float. The weights do not matter to the time."""
     torch.set_num_threads(1)
     network = NETWORKS[kind]().eval()
     inputs = [jets.take(np.array([i])).tables for i in range(len(jets))]
@@ -51,9 +51,11 @@ def main(samples: Path) -> None:
             jets, _, events = next(shards.read_features(job.run().output, 0, "Features_pt"))
             features[kind] = jets.take(np.flatnonzero(events < _ENTRIES))
 
-    rows = [["likelihood", f"{_in_event_loop(LikelihoodTagger('Tag', lund), path):.2f}", "", ""]]
+    frame = lund.apply(interpreter.root().RDataFrame("Events", str(path)).Range(_ENTRIES))
+    rows = [["likelihood", f"{_timed('timeLikelihoodTagger', 'w', frame):.2f}", "", "", ""]]
     for kind in ("bdt", "lstm", "tree"):
-        ours = _in_event_loop(OnnxTagger("Tag", lund, model=f"w_{kind}"), path)
+        whole, alone = (_timed(function, f"w_{kind}", frame) for function in ("timeOnnxTagger", "timeNetwork"))
         theirs = _in_pytorch(kind, features[kind]) if kind in features else 0
-        rows.append([kind, f"{ours:.1f}", *([f"{theirs:.0f}", judged(theirs / ours, 3)] if theirs else ["", ""])])
-    print_table(["Tagger", "µs a jet", "PyTorch", "Ratio"], rows)
+        peer = [f"{theirs:.0f}", judged(theirs / alone, 3)] if theirs else ["", ""]
+        rows.append([kind, f"{whole:.1f}", f"{alone:.1f}", *peer])
+    print_table(["Tagger", "µs a jet", "Given the features", "PyTorch, given them", "Ratio"], rows)
