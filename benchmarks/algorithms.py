@@ -11,7 +11,7 @@ from benchmarks import inputs
 from benchmarks.common import print_table
 from lundframe.headers import builtin_headers
 
-_PARTICLES = 1_500_000
+_PARTICLES = 4_000_000
 
 
 def _cases() -> Iterator[tuple[str, list[Any]]]:
@@ -38,7 +38,7 @@ def _cases() -> Iterator[tuple[str, list[Any]]]:
     for name in ("SoftDrop", "IteratedSoftDrop", "HardestSplitting", "LundMultiplicity", "LundMultiplicityTagger"):
         yield from variants(name, lund)
     yield from variants("ColourFlowTagger", lund)
-    yield from variants("TaggedWalk", lund, "Particle_charge")
+    yield from variants("TaggedWalk", lund, "Particle_pdgId")
     yield from variants("TaggerFeatures", lund, features=["sequence", "tree"])
     yield from variants("LikelihoodTrainer", lund, "Input_weight")
     yield from variants("LundDensity", lund, "Input_weight", "Input_seed")
@@ -51,7 +51,7 @@ def _cases() -> Iterator[tuple[str, list[Any]]]:
 
 
 def _microseconds(chain: list[Any], files: Sequence[inputs.Input], made: inputs.Inputs) -> list[str]:
-    """For each further jet. Only the last algorithm's branches are written."""
+    """For each further jet. The branches of the reader and of the algorithm are written."""
     # A variation comes before what it varies.
     ordered = chain[::-1] if type(chain[-1]).__name__.endswith("Variation") else chain
     job = lf.Job(chain=ordered, output=made.output)
@@ -59,9 +59,9 @@ def _microseconds(chain: list[Any], files: Sequence[inputs.Input], made: inputs.
 
     def seconds(file: inputs.Input) -> float:
         job.inputs = file.path
-        return float(min(job.run().loop_seconds for _ in range(2)))
+        return float(job.run().loop_seconds)
 
-    start, cells = seconds(made.tiny), []
+    start, cells = min(seconds(made.tiny), seconds(made.tiny)), []
     for file in files:
         try:
             cells.append(f"{1e6 * (seconds(file) - start) / (file.jets - made.tiny.jets):,.1f}")

@@ -1,6 +1,6 @@
 """The job of options/lund.py in a user's own RDataFrame.
 
-    applied.py OUTPUT INPUT...
+    python -m benchmarks.applied OUTPUT INPUT...
 
 Prints the seconds that each input took.
 """
@@ -10,6 +10,7 @@ from __future__ import annotations
 import sys
 import time
 
+from benchmarks.handwritten import with_input_columns
 from lundframe import Jets, LundDeclusterer, interpreter
 
 
@@ -20,7 +21,8 @@ def main(output: str, *inputs: str) -> None:
     for path in inputs:
         start = time.perf_counter()
         frame = LundDeclusterer("Lund", Jets("LundJet")).apply(root.RDataFrame("Events", path))
-        frame.Snapshot("lund", output, "^(Lund(Jet)?_[a-z].*|run|event|genWeight)$", options)
+        frame = with_input_columns(frame, weighted=True)
+        frame.Snapshot("lund", output, "^((Input|Lund|LundJet)_[a-z].*|run|event|genWeight)$", options)
         print(time.perf_counter() - start)
 
 

@@ -12,6 +12,7 @@ import re
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 
 def _cms(table: str, links: str, row: str, weighted: bool = True) -> str:
@@ -65,6 +66,11 @@ _BRANCHES = [f"LundJet_{name}" for name in ("pt", "eta", "phi", "mass", "nConsti
 _BRANCHES += [f"Lund_{name}" for name in ("jetIdx", "delta", "kt", "z", "kappa", "psi", "mass")]
 
 
+def with_input_columns(frame: Any, weighted: bool) -> Any:
+    frame = frame.Define("Input_file", "1LL").Define("Input_entry", "(long long)rdfentry_")
+    return frame.Define("Input_weight", "1. * genWeight" if weighted else "1.")
+
+
 def main(layout: str, tree: str, output: str, *inputs: str) -> None:
     os.environ.update(CPPYY_API_PATH="none", ROOT_RDF_SNAPSHOT_INFO="0")
     import ROOT
@@ -93,8 +99,7 @@ def main(layout: str, tree: str, output: str, *inputs: str) -> None:
         frame = frame.Define("all", f"return decluster({JETS[layout]});")
         for branch in _BRANCHES:
             frame = frame.Define(branch, f"all.{branch}")
-        frame = frame.Define("Input_file", "1LL").Define("Input_entry", "(long long)rdfentry_")
-        frame = frame.Define("Input_weight", "1. * genWeight" if "genWeight" in columns else "1.")
+        frame = with_input_columns(frame, weighted="genWeight" in columns)
         copied = [column for column in ("run", "luminosityBlock", "event", "genWeight") if column in columns]
         frame.Snapshot("lund", output, [*_BRANCHES, "Input_file", "Input_entry", "Input_weight", *copied], options)
         print(time.perf_counter() - start)

@@ -50,7 +50,8 @@ class Inputs:
         else:
             scatter = np.random.default_rng(1).uniform(-0.3, 0.3, (2, len(jets)))
             for field, offset in zip(("eta", "phi"), scatter, strict=True):
-                jets[field] = files.single(jets[field] - jets[field][:, 0] + offset)
+                apart = (jets[field] - jets[field][:, 0] + np.pi) % (2 * np.pi) - np.pi
+                jets[field] = files.single(apart - ak.mean(apart, weight=jets.pt, axis=1) + offset)
             for field in ("pt", "mass"):
                 jets[field] = files.single(jets[field] * usual / size)
             particles = ak.flatten(jets)

@@ -18,15 +18,17 @@ def _row(name: str, file: inputs.Input, made: inputs.Inputs, program: Path) -> l
     handwritten: list[str | Path] = [sys.executable, HERE / "handwritten.py", "simulated", "Events"]
     seconds = [
         [run_job("lund", path, made.output).loop_seconds for path in paths],
-        seconds_inside([sys.executable, HERE / "applied.py", made.output], paths),
+        seconds_inside([sys.executable, "-m", "benchmarks.applied", made.output], paths),
         seconds_inside([program, "lundframe", made.output], paths),
         seconds_inside([*handwritten, made.output], paths),
         seconds_inside([program, "handwritten", made.output], paths),
+        seconds_inside([program, "copy", made.output], paths),
     ]
     costs = 1e6 * np.diff(seconds).ravel() / (file.jets - made.tiny.jets)
-    # The target of 3 is for jets of the usual size. No shape may be slower than by hand.
-    target = 3 if name == "dijets" else 1
-    return [name, *(f"{cost:,.1f}" for cost in costs), judged(min(costs[3:]) / max(costs[:3]), target)]
+    # Where reading and writing dominate, coming within 1.5 times of them is enough.
+    ours, theirs, floor = max(costs[:3]), min(costs[3:5]), costs[5]
+    ratio = judged(theirs / ours, 0 if ours <= 1.5 * floor else 3)
+    return [name, *(f"{cost:,.1f}" for cost in costs), ratio, f"{ours / floor:.2f}"]
 
 
 def main(samples: Path) -> None:
@@ -35,6 +37,16 @@ def main(samples: Path) -> None:
         shapes = {"dijets": made.whole.times(6), "one entry in 20 with a jet": made.sparse(20).times(2)}
         shapes |= {f"{size} particles, one jet an entry": made.of_size(size, _PARTICLES) for size in inputs.SIZES}
         print_table(
-            ["µs a jet", "Command", "`apply`", "C++", "By hand, PyROOT", "By hand, C++", "Their best over our worst"],
+            [
+                "µs a jet",
+                "Command",
+                "`apply`",
+                "C++",
+                "By hand, PyROOT",
+                "By hand, C++",
+                "Only reading and writing",
+                "Their best over our worst",
+                "Our worst over that floor",
+            ],
             (_row(name, file, made, program) for name, file in shapes.items()),
         )
