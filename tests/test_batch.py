@@ -108,13 +108,19 @@ def test_only_what_is_neither_done_nor_in_the_queue_is_resubmitted(jobs, htcondo
     assert htcondor.with_name("submitted").read_text().endswith("+Flavour = 7\nqueue job in (\n00000\n00003\n)\n")
 
 
+def test_a_job_replaces_its_damaged_output(jobs, command):
+    os.truncate(jobs / "output/00003.root", 1000)
+    subprocess.run(["./run.sh", "--part", "3"], cwd=jobs, check=True)
+    assert command("status").stdout.startswith("done          4  0-3\n")
+
+
 def test_merge_refuses_gaps_duplicates_and_changes(jobs, fails):
     first, *others = sorted(jobs.glob("output/*.root"))
     assert "these jobs are missing: 0" in fails("merge", *others, "--output", "all.root")
     shutil.copy(first, "again.root")
     assert "job 0 is there twice" in fails("merge", first, *others, "again.root", "--output", "all.root")
     assert "also an input" in fails("merge", "--output", first)
-    assert "not an output of lundframe" in fails("merge", files.SAMPLE, "--output", "all.root", status=3)
+    assert "not the output of a job" in fails("merge", files.SAMPLE, "--output", "all.root", status=3)
     with first.open("r+b") as file:
         file.seek(2000)
         file.write(b"changed")
@@ -131,6 +137,8 @@ def test_the_outputs_of_separate_jobs(jets, lund, fails, command):
     assert_same_output("merged.root", "both.root")
 
     merge = ["merge", "--output", "wrong.root", "a.out.root"]
+    shutil.copy("b.root", "data.root")
+    assert "is a ROOT file that is not the output of a job" in fails("merge", "a.out.root", "--output", "data.root")
     assert "have read 1 inputs, but 2 are expected" in fails(*merge, "--expect", "2")
     assert "a.root is there twice" in fails(*merge, "both.root")
     lund.kt_min = 2

@@ -141,7 +141,7 @@ def test_a_misspelt_algorithm(fails):
 def test_files_of_the_wrong_kind(fails, run, lund):
     run(lund)
     assert "name ROOT files with --input" in fails("run", "out.root")
-    assert "is an output of lundframe" in fails("inspect", "out.root")
+    assert "is the output of a job" in fails("inspect", "out.root")
     assert "jobs is not the folder of a submission" in fails("merge")
 
 

@@ -9,9 +9,11 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 import uproot
 
+from lundframe import formats, interpreter, output
 from support import files
 
 EARLIER = b"an earlier output"
@@ -85,18 +87,42 @@ def test_an_input_is_never_overwritten(fails):
     shutil.copy(files.SAMPLE, "in.root")
     os.symlink("in.root", "link.root")
     os.link("in.root", "hard.root")
-    for output in ("in.root", "./link.root", "hard.root"):
-        assert "would be overwritten" in fails("run", "options/lund.py", "--input", "in.root", "--output", output)
-    assert "would be overwritten" in fails(
-        "run", "options/tag_w.py", "--set", "WTag.model=in.root", "--output", "in.root"
-    )
+    for name in ("in.root", "./link.root", "hard.root"):
+        assert "is also an input" in fails("run", "options/lund.py", "--input", "in.root", "--output", name)
+    assert "is also an input" in fails("run", "options/tag_w.py", "--set", "WTag.model=in.root", "--output", "in.root")
     assert Path("in.root").read_bytes() == files.SAMPLE.read_bytes()
 
 
-def test_data_that_are_named_as_the_output_by_mistake_stay(fails):
-    shutil.copy(files.SAMPLE, "data.root")
-    assert 'holds the tree "Events", which no job wrote' in fails("run", "options/lund.py", "--output", "data.root")
-    assert Path("data.root").read_bytes() == files.SAMPLE.read_bytes()
+@pytest.mark.parametrize(
+    ("arguments", "kind"),
+    [
+        ("run options/lund.py", "the output of a job"),
+        ("submit options/lund.py --batch slurm --no-submit", "the output of a job"),
+        ("train likelihood --signal a.root --background b.root", "a likelihood model"),
+        ("simulate ww", "a simulated sample"),
+        ("unfold a.root", "an unfolded result"),
+        ("export roounfold a.root", "an export"),
+    ],
+)
+def test_data_that_are_named_as_the_output_by_mistake_stay(fails, jets, arguments, kind):
+    for name in ("a.root", "b.root", "ntuple.root"):
+        files.sample(name, jets[:3])
+    with uproot.recreate("histograms.root") as file:
+        file["data"] = file["lund_plane"] = np.histogram([1.0])
+    Path("unfinished.root").write_bytes(files.SAMPLE.read_bytes()[:100_000])
+    for path in map(Path, ("ntuple.root", "histograms.root", "unfinished.root")):
+        content = path.read_bytes()
+        assert f"{path} is a ROOT file that is not {kind}" in fails(*arguments.split(), "--output", path)
+        assert path.read_bytes() == content
+
+
+def test_an_earlier_output_is_recognised_beyond_two_gigabytes():
+    root = interpreter.root()
+    with root.TFile("large.root", "RECREATE") as file:
+        file.GetListOfFree().First().SetFirst(start := 5 << 30)  # which leaves a hole that takes no room
+        file.SetEND(start)
+        file.WriteTObject(root.TNamed(formats.JOB_RECORD, ""))
+    assert output.checked_root_path("large.root", formats.JOB_OUTPUT).stat().st_size > start
 
 
 def test_an_output_that_cannot_be_written(fails):

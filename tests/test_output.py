@@ -130,7 +130,7 @@ def test_reading_needs_no_root(run, lund):
 
 
 def test_reading_refuses_other_files(run, lund):
-    with pytest.raises(InputError, match="not an output of lundframe"):
+    with pytest.raises(InputError, match="not the output of a job"):
         lundframe.read(files.SAMPLE)
     run(lund)
     for version, remedy in {2: "upgrade lundframe", 0: "make the file again"}.items():

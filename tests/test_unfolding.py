@@ -145,9 +145,17 @@ def test_data_and_simulation_must_be_made_alike(fails, inputs, systematics, tmp_
     cut = made_by("unfolding_inputs", tmp_path, settings=["Lund.kt_min=1"])
     assert "the data went through" in fails("unfold", cut, "--simulation", inputs)
     assert "no output of a LundResponse" in fails("unfold", made_by("density", tmp_path))
-    assert "would be overwritten" in fails("unfold", inputs, "--output", inputs)
+    assert "is also an input" in fails("unfold", inputs, "--output", inputs)
     assert "exists already" in fails("unfold", inputs, "--hepdata", ".")
     assert not Path("unfolded.root").exists()
+
+
+@pytest.mark.parametrize("words", ["unfold", "export roounfold", "export tunfold"])
+def test_a_command_replaces_its_own_output_and_not_a_jobs(inputs, fails, words):
+    arguments = [*words.split(), str(inputs), "--output"]
+    assert main([*arguments, "own.root"]) == main([*arguments, "own.root"]) == 0
+    assert "would be overwritten" in fails(*arguments, shutil.copy(inputs, "job.root"))
+    assert "would be overwritten" in fails("run", "options/lund.py", "--output", "own.root")
 
 
 def test_export_for_roounfold(inputs):

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeVar
 
-from lundframe import formats, inputs, layouts, workers
+from lundframe import inputs, layouts, workers
 from lundframe.component import Component
 from lundframe.errors import ConfigurationError, InputError, LundframeError, blamed_on
 from lundframe.jets import Jets
@@ -15,7 +16,7 @@ from lundframe.plan import Content, Plan
 from lundframe.probe import proven_reading
 from lundframe.progress import Progress
 from lundframe.properties import as_keywords
-from lundframe.survey import Input, survey, uuid_and_trees
+from lundframe.survey import Input, survey, uuid_of
 
 T = TypeVar("T")
 
@@ -102,7 +103,7 @@ def prepare_here(request: Request, processes: int) -> Prepared:
 
 
 def prepare(request: Request, files: Sequence[Input]) -> Prepared:
-    _require_replaceable(request.output, files)
+    _require_other_than_urls(request.output, files)
 
     # A file without entries need not even have branches.
     filled = [file for file in files if file.entries > 0] or ([] if request.part else files[:1])
@@ -190,17 +191,10 @@ def _layout_as_read(readers: Sequence[Jets], file: Input) -> layouts.Layout:
     return replace(layout, collections=collections)
 
 
-def _require_replaceable(path: Path, files: Sequence[Input]) -> None:
-    """Data are never overwritten: neither an input that is given by its URL, nor a file that no job has written."""
-    if not path.exists():
-        return
-    try:
-        uuid, trees = uuid_and_trees(str(path))
-    except InputError:
-        return  # there is nothing in it to read
-    if twin := next((file for file in files if file.uuid == uuid and inputs.is_url(file.path)), None):
-        raise ConfigurationError(f"the output {path} is also {twin}, and would be overwritten")
-    if trees and not {formats.TREE, formats.JOB_RECORD} & set(trees):
-        raise ConfigurationError(
-            f'the output {path} holds the tree "{trees[0]}", which no job wrote; remove it, or choose another name'
-        )
+def _require_other_than_urls(path: Path, files: Sequence[Input]) -> None:
+    """An input that is given by its URL may be the very file that the output would replace."""
+    remote = {file.uuid: file for file in files if inputs.is_url(file.path)}
+    if remote and path.exists():
+        with suppress(InputError):  # there is nothing in it to read
+            if twin := remote.get(uuid_of(str(path))):
+                raise ConfigurationError(f"the output {path} is also {twin}, and would be overwritten")

@@ -41,9 +41,9 @@ def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_sto
         if formats.TREE not in file:
             raise InputError(f"{path} has no tree {formats.TREE}: its job dropped every branch")
         tree = file[formats.TREE]
+        stored = tree.keys()
         branches = {
-            name: tree[name].array(entry_start=entry_start, entry_stop=entry_stop, array_cache=None)
-            for name in tree.keys()
+            name: tree[name].array(entry_start=entry_start, entry_stop=entry_stop, array_cache=None) for name in stored
         }
     chain = {component["name"]: component for component in jobs[0]["chain"]}
     names = {"Input": [name for name in branches if name.startswith("Input_")]}

@@ -72,10 +72,9 @@ def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> workers.Ta
     return workers.Task(look, crashed)
 
 
-def uuid_and_trees(path: str) -> tuple[str, list[str]]:
+def uuid_of(path: str) -> str:
     with plain_path(path) as plain, interpreter.translated_errors(otherwise=InputError):
-        file = interpreter.cpp().InputFile(plain)
-        return str(file.uuid()), interpreter.texts(file.datasets())
+        return str(interpreter.cpp().InputFile(plain).uuid())
 
 
 def _look(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> Input:
@@ -95,7 +94,7 @@ def _choose_tree(path: str, trees: list[str], wanted: str) -> str:
         return wanted
     if formats.JOB_RECORD in trees:
         raise ConfigurationError(
-            f"the input {path} is an output of lundframe, for `lundframe.read`; a job reads it only with --tree"
+            f"the input {path} is the output of a job, for `lundframe.read`; a job reads it only with --tree"
         )
     usual = [tree for tree in trees if tree.rpartition("/")[2] in layouts.TREE_NAMES] or trees
     if len(usual) > 1:

@@ -27,12 +27,13 @@ def add_to(commands: Any) -> None:
 
 def _unfold(arguments: argparse.Namespace) -> str:
     from lundframe import output
-    from lundframe.measurement import hepdata, stored, unfold
+    from lundframe.measurement import hepdata, stored, unfolding
 
     data, simulation = arguments.data, arguments.simulation or arguments.data
-    path = output.checked_path(arguments.output, [stored.split(source)[0] for source in (data, simulation)])
+    files = [stored.split(source)[0] for source in (data, simulation)]
+    path = output.checked_root_path(arguments.output, unfolding.KIND, files)
     folder = output.checked_new_folder(arguments.hepdata) if arguments.hepdata else None
-    result = unfold(stored.read_measured(data), stored.read_response(simulation), arguments.iterations)
+    result = unfolding.unfold(stored.read_measured(data), stored.read_response(simulation), arguments.iterations)
     result.write(path)
     if folder:
         hepdata.write(result, folder)
@@ -51,14 +52,14 @@ def _export(arguments: argparse.Namespace) -> str:
     from lundframe.measurement import export, omnifold, stored
 
     simulation, data = arguments.file, arguments.data or arguments.file
-    suffix = ".npz" if arguments.library == "omnifold" else ".root"
     files = [stored.split(source)[0] for source in (simulation, data)]
-    path = output.checked_path(arguments.output or arguments.library + suffix, files, [suffix])
     if arguments.library != "omnifold":
+        path = output.checked_root_path(arguments.output or f"{arguments.library}.root", export.KIND, files)
         write = export.for_roounfold if arguments.library == "roounfold" else export.for_tunfold
         write(stored.read_response(simulation, nominal_only=True), stored.read_measured(data), path)
     elif arguments.data:
         raise ConfigurationError("omnifold takes one file at a time: export the data with a command of their own")
     else:
+        path = output.checked_path(arguments.output or "omnifold.npz", [".npz"], files)
         omnifold.write(arguments.file, path, arguments.emissions)
     return f"Wrote {path}."

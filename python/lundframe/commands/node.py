@@ -47,6 +47,8 @@ def _run(arguments: argparse.Namespace) -> str:
     with report.written(output.checked_path(arguments.report or reported, suffixes=[".json"])) as stated:
         job, part = _job(arguments)
         if part:
+            if arguments.output == place:  # that of an earlier try may be too damaged to be recognised as a job's
+                Path(place).unlink(missing_ok=True)
             stated.update(submission=part.submission, part=part.number)
         stated.update(inputs=job.inputs, threads=job.threads)
         summary = job.run(part)

@@ -7,11 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lundframe import interpreter, output
+from lundframe import formats, interpreter, output
 from lundframe.errors import OutputError
 from lundframe.measurement import stored
 from lundframe.measurement.binning import Array
 from lundframe.measurement.migration import Migration
+
+KIND = formats.Kind("an export", ("jet_data",))
 
 
 def for_roounfold(simulation: stored.Response, data: stored.Measured, path: Path) -> None:

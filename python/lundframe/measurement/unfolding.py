@@ -19,6 +19,7 @@ from lundframe.measurement.migration import Migrations
 from lundframe.measurement.stored import Measured, Response
 
 RECORD = "lundframe_unfolded"
+KIND = formats.Kind("an unfolded result", (RECORD,))
 _MAX_ITERATIONS = 1000
 
 # More of the data than this, in bins where the simulation has nothing, means that it describes other jets.

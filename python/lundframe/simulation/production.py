@@ -17,13 +17,14 @@ from lundframe.simulation.sample import Sample
 
 _CARD = "delphes_card_CMS_NoFastJet.tcl"
 RECORD = "lundframe_simulation"
+_KIND = formats.Kind("a simulated sample", (RECORD,))
 
 
 def produce(sample: Sample, name: str, processes: int) -> Path:
     """Finished pieces stay in NAME.pieces until the end, so the same call goes on from where an earlier one stopped."""
     if processes < 1:
         raise ConfigurationError(f"--threads is {processes}, but must be at least 1")
-    path = output.checked_path(name)
+    path = output.checked_root_path(name, _KIND)
     settings = {"format_version": formats.FORMAT_VERSION, "lundframe": __version__, **asdict(sample)}
     pythia_data, card = _load_generators()
     folder = resumption.claim(path.with_name(f"{path.name}.pieces"), settings, "the pieces of another sample")

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lundframe import __version__, inputs, output, reading, resumption
+from lundframe import __version__, formats, inputs, output, reading, resumption
 from lundframe.errors import InputError, LundframeError
 from lundframe.job import Job
 from lundframe.training import card, jobs, shards
@@ -22,14 +22,17 @@ from lundframe.training.shards import CLASSES, Shards
 MODEL_FORMAT_VERSION = 1
 #: A model's range of pt is this much wider than its jets', whose extremes other samples will pass now and then.
 _PT_MARGIN = 1.05
+_LIKELIHOOD = formats.Kind("a likelihood model", ("likelihood_description",))
 
 
 def train(training: Training, name: str, threads: int = 1) -> str:
     """Writes the model, and says how it does. Until then its steps stay in NAME.training, to go on from."""
     files = inputs.resolve([*training.background, *training.signal])  # none may be in both
-    path = output.checked_path(name, files, [".onnx" if training.recipe.features else ".root"])
     if training.recipe.features:
+        path = output.checked_path(name, [".onnx"], files)
         _require_packages("onnx", *(["xgboost", "onnxmltools"] if training.tagger == "bdt" else ["torch"]))
+    else:
+        path = output.checked_root_path(name, _LIKELIHOOD, files)
     job = jobs.job_for(training, threads)
     settings = asdict(training) | {
         "lundframe": __version__,
