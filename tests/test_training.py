@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lundframe import Jets, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra, installation
+from lundframe.cli import main
 from lundframe.statistics import Roc
 from lundframe.training import fitting, shards
 from lundframe.training.models import train
@@ -142,12 +143,22 @@ def test_a_mass_window_hides_the_mass(samples, run):
     ],
 )
 def test_mistakes(samples, capfd, arguments, message, status):
-    from lundframe.cli import main
-
     words = ["train", "lstm", "--signal", *samples[0], "--background", *samples[1], "--output", "model.onnx"]
     assert main([*words, *arguments]) == status
     assert message in capfd.readouterr().err.splitlines()[-1]
     assert not list(Path().iterdir())
+
+
+def test_a_corrected_command_takes_over_from_a_failed_one(samples, capfd):
+    def said(status, signal, edges):
+        words = ["--signal", *signal, "--background", *samples[1], "--set", f"Train.pt_edges={edges}"]
+        assert main(["train", "likelihood_secondary", *words, "--output", "model.root"]) == status
+        return capfd.readouterr().err
+
+    Path("bad.root").touch()
+    assert "Reading the background" in said(3, ["bad.root"], "10,20")
+    assert "Reading the background" not in said(3, ["bad.root"], "10,20")
+    assert "pt_edges is 10, 20 (GeV), but must have a bin with both" in said(2, samples[0], "10,20")
 
 
 def test_no_file_may_be_both_signal_and_background(samples, fails):

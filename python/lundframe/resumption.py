@@ -3,12 +3,16 @@
 from __future__ import annotations
 
 import json
+import shutil
+from contextlib import suppress
 from pathlib import Path
 
 from lundframe.errors import ConfigurationError
 
+_FAILED = "failed.txt"
 
-def has_steps(folder: Path) -> bool:
+
+def _has_steps(folder: Path) -> bool:
     """A finished step is a file or folder with no suffix."""
     return any(not path.suffix for path in folder.glob("*"))
 
@@ -17,8 +21,20 @@ def claim(folder: Path, settings: object, foreign: str) -> Path:
     """Makes the folder, or takes it over unless it holds a finished step with other settings, or foreign files."""
     record, text = folder / "settings.json", json.dumps(settings)
     same = record.exists() and record.read_text() == text
-    if not same and (has_steps(folder) if record.exists() else any(folder.glob("*"))):
+    if not same and record.exists() and (folder / _FAILED).exists():
+        shutil.rmtree(folder)
+    if not same and (_has_steps(folder) if record.exists() else any(folder.glob("*"))):
         raise ConfigurationError(f"{folder} holds {foreign}: remove it, or choose another output")
     folder.mkdir(exist_ok=True)
     record.write_text(text)
+    (folder / _FAILED).unlink(missing_ok=True)
     return folder
+
+
+def give_up(folder: Path) -> None:
+    """After an error. The same settings can still go on from the finished steps, and corrected ones start afresh."""
+    if _has_steps(folder):
+        with suppress(OSError):  # the disk may be what has failed
+            (folder / _FAILED).touch()
+    else:
+        shutil.rmtree(folder)

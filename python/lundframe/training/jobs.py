@@ -9,6 +9,7 @@ from pathlib import Path
 
 from lundframe import interpreter, options
 from lundframe.algorithm import builtin
+from lundframe.component import Component
 from lundframe.errors import ConfigurationError, blamed_on
 from lundframe.expressions import Filter
 from lundframe.job import Job
@@ -55,7 +56,14 @@ def run_model(job: Job, model: Path, files: Sequence[str], output: Path) -> Path
     return dataclasses.replace(job, chain=[first, *chain, features, tagger], inputs=files, output=output).run().output
 
 
-def check_likelihood(model: Path) -> None:
-    """Raises a ConfigurationError unless a tagger can use it."""
-    with interpreter.translated_errors():
-        interpreter.cpp().likelihoodFile.read(str(model))
+def check_likelihood(model: Path, trainer: Component) -> None:
+    """A tagger refuses the joined outputs of one trainer only if they have no bin to score."""
+    try:
+        with interpreter.translated_errors():
+            interpreter.cpp().likelihoodFile.read(str(model))
+    except ConfigurationError:
+        edges = ", ".join(f"{edge:g}" for edge in trainer.pt_edges)
+        raise ConfigurationError(
+            f"{trainer}: pt_edges is {edges} (GeV), but must have a bin with both signal and background jets; "
+            f"change it with --set {trainer.name}.pt_edges=LOW,HIGH"
+        ) from None

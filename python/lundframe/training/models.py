@@ -43,8 +43,7 @@ def train(training: Training, name: str, threads: int = 1) -> str:
     try:
         report = (_train_model if training.recipe.features else _train_likelihood)(training, job, folder, path)
     except LundframeError:
-        if not resumption.has_steps(folder):
-            shutil.rmtree(folder)
+        resumption.give_up(folder)
         raise
     shutil.rmtree(folder)
     return f"{report}Wrote {path}."
@@ -63,16 +62,14 @@ def _train_likelihood(training: Training, job: Job, folder: Path, path: Path) ->
     trainer = job.components()[-1]
     parts: list[str] = []
     for stage in ("tables", "map")[: 1 + trainer.secondary]:
-        if parts:
-            output.publish(str(folder), parts, {}, folder / "first_pass.root")
-            trainer.set_from_text("first_pass", str(folder / "first_pass.root"))
         for sample, files in _samples(training).items():
             trainer.set_from_text("sample", sample)
             parts.append(jobs.run_once(job, sample, files, folder / f"{sample}_{stage}").name)
-    with output.scratch_beside(path) as scratch:
-        output.publish(str(folder), parts, {}, whole := Path(scratch, "model.root"))
-        jobs.check_likelihood(whole)
-        whole.replace(path)
+        output.publish(str(folder), parts, {}, model := folder / "first_pass.root")
+        jobs.check_likelihood(model, trainer)
+        trainer.set_from_text("first_pass", str(model))
+    with output.completed(path) as partial:
+        model.rename(partial)
     return ""
 
 
