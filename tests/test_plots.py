@@ -19,6 +19,16 @@ def made(tmp_path_factory):
         options.apply_settings(job, settings)
         job.output = folder / f"{name}.root"
         job.run()
+    jets = lundframe.Jets("LundJet")
+    lund, truth = lundframe.LundDeclusterer("Lund", jets), lundframe.TruthJets("Gen", jets)
+    event = ["Input_weight", "Input_seed"]
+    chain = [
+        lundframe.LundDensity("None", lund, *event, pt_edges=[1, 2]),
+        lundframe.LundDensity("Some", lund, *event, pt_edges=[1, 2, 9000], folder="some"),
+        lundframe.LundResponse("Response", lund, lundframe.LundDeclusterer("GenLund", truth), *event, pt_edges=[1, 2]),
+    ]
+    lundframe.Job(chain=chain, output=folder / "empty.root").run()
+    lundframe.Job(chain=[lund], output=folder / "lund.root").run()
     return folder
 
 
@@ -68,6 +78,16 @@ def test_published_points_on_a_slice(made, data):
         ("slices {}/atlas.root --angle 9", "is 9, but the bins go from 0 to 4.33"),
         ("plane {}/systematics.root --pt 100", "the jet pt is 100"),
         ("plane {}/atlas.root:other", "no output of a LundDensity"),
+        ("plane {}/lund.root", "run a job that has one, such as options/density.py"),
+        ("plane {}/empty.root", "the density has no jets with emissions"),
+        (
+            "plane {}/empty.root:some",
+            "no jets of 1 to 2 GeV with emissions in its bins; choose another bin, as with --pt 2",
+        ),
+        ("ratio {}/empty.root {}/empty.root:some", "the numerator has no jets"),
+        ("slices {}/empty.root:some {}/empty.root --pt 2 --angle 1", "empty has no jets"),
+        ("purity {}/empty.root", "the simulation has no jets"),
+        ("response {}/empty.root", "the simulation has no matched emissions"),
         ("plane {}/atlas.root --title $\\bad$", "cannot be drawn"),
         ("plane {}/atlas.root --output notes.txt", "must end in .pdf or .png or .svg"),
         ("jet {}/unfolding_inputs.root --entry 5000", "has no entry 5000"),

@@ -21,6 +21,8 @@ Source = str | os.PathLike[str]
 
 # Of the names of the sums, in the order of the fields of Migrations.
 _PREFIXES = ("", "jet_")
+# A shipped option file for each algorithm.
+_OPTIONS = {"LundDensity": "options/density.py", "LundResponse": "options/unfolding_inputs.py"}
 
 
 @dataclass(frozen=True)
@@ -87,9 +89,8 @@ def find(jobs: Sequence[dict[str, Any]], kind: str, source: Source) -> tuple[dic
         filled = {c["properties"]["folder"]: c for c in chain.values() if c["type"] == kind}
         if folder not in filled:
             others = ", ".join(f"{path}:{name}" if name else path for name in filled)
-            raise ConfigurationError(
-                f"{source} holds no output of a {kind}" + (f", but there is {others}" if others else "")
-            )
+            remedy = f", but there is {others}" if others else f"; run a job that has one, such as {_OPTIONS[kind]}"
+            raise ConfigurationError(f"{source} holds no output of a {kind}{remedy}")
         found.append((filled[folder], _upstream(filled[folder]["inputs"][0], chain)))
         if (found[-1][0]["properties"], found[-1][1]) != (found[0][0]["properties"], found[0][1]):
             raise ConfigurationError(f"{source} adds up jobs whose bins or chains differ")

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.colors import LogNorm, Normalize
 from matplotlib.figure import Figure
 
+from lundframe.errors import ConfigurationError
 from lundframe.measurement.binning import Array, Binning
 from lundframe.measurement.density import Density, quotient
 from lundframe.measurement.stored import Response
@@ -43,7 +44,7 @@ def _map(
 
 
 def plane(density: Density, title: str = "", pt: float | None = None, highest: float | None = None) -> Figure:
-    values = density.values[style.pt_bin(density.binning, pt)]
+    values = density.values[style.filled_pt_bin(density.binning, pt, density.values, "the density")]
     shown = np.where(values == 0, np.nan, values)
     extend = "max" if highest and np.any(values > highest) else "neither"
     title = style.heading(title, density.binning, pt)
@@ -62,8 +63,8 @@ def ratio(
     numerator.binning.require_same_plane(denominator.binning, "the two densities")
     (above, above_error), (below, below_error) = (
         (d.values[index], d.errors[1, index])
-        for d in (numerator, denominator)
-        for index in [style.pt_bin(d.binning, pt)]
+        for owner, d in {"the numerator": numerator, "the denominator": denominator}.items()
+        for index in [style.filled_pt_bin(d.binning, pt, d.values, owner)]
     )
     values = quotient(above, below, np.nan)
     noisy = quotient(np.hypot(above_error, values * below_error), np.maximum(above, below), np.inf) > _NOISE
@@ -80,7 +81,7 @@ def ratio(
 
 def _share(simulation: Response, values: Array, label: str, title: str, pt: float | None) -> Figure:
     binning = simulation.binning
-    shown = values.reshape(binning.shape)[style.pt_bin(binning, pt)]
+    shown = values.reshape(binning.shape)[style.filled_pt_bin(binning, pt, np.isfinite(values), "the simulation")]
     return _map(binning, shown, label, style.heading(title, binning, pt), Normalize(0, 1), "viridis")
 
 
@@ -96,6 +97,8 @@ def response(simulation: Response, title: str = "") -> Figure:
     """The probability of each measured bin given the truth bin, with lines between the bins of jet pt."""
     migration = simulation.nominal.emissions
     probability = np.ma.masked_less_equal(quotient(migration.response, migration.truth), 0)
+    if not probability.count():
+        raise ConfigurationError("the simulation has no matched emissions in its bins")
     size = len(migration.truth)
     with style.styled():
         figure = style.new_figure()

@@ -24,9 +24,10 @@ def slices(
     profiles = {}
     for label, density in densities.items():
         binning.require_same_plane(density.binning, f"{label} and the others")
-        profiles[label] = density.profile(
-            fixed, low, high, style.pt_bin(density.binning, pt) if density.binning.shape[0] > 1 else 0
+        index = style.filled_pt_bin(
+            density.binning, pt if density.binning.shape[0] > 1 else None, density.values, label
         )
+        profiles[label] = density.profile(fixed, low, high, index)
     reference_label, reference = next(iter(profiles.items()))
     if not np.any(reference.values > 0):
         raise ConfigurationError(f"{reference_label} has no emissions in this slice")

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from lundframe import output
 from lundframe.errors import ConfigurationError
-from lundframe.measurement.binning import Binning, bins_within
+from lundframe.measurement.binning import Array, Binning, bins_within
 
 SUFFIXES = (".pdf", ".png", ".svg")
 SIZE = (7.2, 5.8)
@@ -48,6 +48,21 @@ def new_figure(size: tuple[float, float] = SIZE) -> Figure:
 def pt_bin(binning: Binning, pt: float | None) -> int:
     """The bin that holds `pt`; by default the first."""
     return 0 if pt is None else int(bins_within(binning.pt_edges, pt, pt, "the jet pt").start)
+
+
+def filled_pt_bin(binning: Binning, pt: float | None, values: Array, owner: str) -> int:
+    """As `pt_bin`, but `values`, a number for each of the binning's bins, must leave something to draw there."""
+    index = pt_bin(binning, pt)
+    filled = np.any(np.nan_to_num(values).reshape(binning.shape), axis=(1, 2))
+    if not filled.any():
+        raise ConfigurationError(f"{owner} has no jets with emissions in its bins")
+    if not filled[index]:
+        low, high = binning.pt_edges[index:][:2]
+        raise ConfigurationError(
+            f"{owner} has no jets of {low:g} to {high:g} GeV with emissions in its bins; "
+            f"choose another bin, as with --pt {binning.pt_edges[filled.argmax()]:g}"
+        )
+    return index
 
 
 def heading(title: str, binning: Binning, pt: float | None) -> str:
