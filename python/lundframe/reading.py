@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import awkward as ak
+import cramjam  # type: ignore[import-untyped]  # it comes with uproot
 import numpy as np
 import uproot
 
@@ -65,8 +67,13 @@ def opened_root(path: str | os.PathLike[str]) -> Iterator[Any]:
     try:
         with uproot.open(os.fspath(path) if is_url(os.fspath(path)) else Path(path), object_cache=None) as file:
             yield file
+    except (zlib.error, cramjam.DecompressionError) as error:
+        raise InputError(f"{path} is corrupt: {error}") from None
     except (OSError, ValueError, uproot.DeserializationError) as error:
-        raise InputError(f"{path} cannot be read: {' '.join(str(error).split())}") from None
+        reason = " ".join(str(error).split())
+        if "expected Chunk of length" in reason:  # uproot has no class for reading past the end
+            reason = "it is empty or truncated"
+        raise InputError(f"{path} cannot be read: {reason}") from None
 
 
 @contextmanager
