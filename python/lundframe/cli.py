@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import argparse
+import io
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import NoReturn, cast
 
 from lundframe import __version__
 from lundframe.commands import batch, evaluate, jobs, measure, node, plot, simulate, train
@@ -31,6 +32,7 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None, *, in_archive: bool = False) -> int:
     # A batch system's request to stop then cleans up as any other exit does.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         parsed = (node.configured(_Parser()) if in_archive else _parser()).parse_args(arguments)
         result = parsed.command(parsed)
