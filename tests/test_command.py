@@ -115,6 +115,7 @@ def test_mistakes_on_the_command_line(fails, arguments, message):
         ("from lundframe import Declusterer", "cannot import name 'Declusterer'"),
         ("job = Job(chain=None)", "the chain holds None"),
         ("job = Job(chain=[jets], weight=1.0)", "Job: weight has 1.0, but must be text"),
+        ("job = Job(chain=[jets], weight='Jet_pt')", 'weight has "Jet_pt", which is an array'),
         ("job = Job(chain=[jets], inputs=['a.root', 1])", "Job: inputs has 1, but must be text"),
         ("job = Job(chain=[jets], output=None)", "Job: output has None, but must be text"),
         ("task = Job(chain=[jets])", "must set `job`"),
@@ -150,6 +151,23 @@ def test_list_and_help_do_not_start_root():
     assert "LundDeclusterer          Reclusters each jet" in subprocess.check_output(
         [sys.executable, "-c", code], text=True
     )
+
+
+def test_output_is_utf8_in_any_locale(command):
+    assert "ln 1/Δ" in command("evaluate", "maps", "--help", LC_ALL="C", PYTHONCOERCECLOCALE="0", PYTHONUTF8="0").stdout
+
+
+def test_a_star_imports_all_that_can_be_loaded(monkeypatch):
+    def builtin(name):
+        if name == "OnnxTagger":
+            raise lundframe.LundframeError("ONNX Runtime is missing")
+        return name
+
+    assert lundframe.TruthJets  # whose module needs the real algorithms
+    monkeypatch.setattr("lundframe.algorithm.builtin", builtin)
+    exec("from lundframe import *", names := {})
+    assert {"Job", "Jets", "LundDeclusterer", "read", "InputError"} <= names.keys()
+    assert not {"OnnxTagger", "import_module"} & names.keys()
 
 
 def test_a_bar_on_a_terminal():

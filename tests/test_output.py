@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import awkward as ak
 import numpy as np
@@ -86,6 +87,11 @@ def test_the_weight_can_be_a_product(run, lund, inputs):
     assert events.Input.weight.tolist() == (events.genWeight * events.event).tolist()
 
 
+def test_the_weight_can_be_the_first_of_an_array(run, lund):
+    events = run(lund, weight="Particle_mass[0]", copy="Particle_mass")
+    assert events.Input.weight.tolist() == ak.fill_none(ak.firsts(events.Particle_mass), 1).tolist()
+
+
 def test_defines_are_written_and_branches_can_be_dropped(run, lund):
     chain = (
         lund,
@@ -133,6 +139,17 @@ def test_reading_refuses_other_files(run, lund):
     with pytest.raises(InputError, match="not the output of a job"):
         lundframe.read(files.SAMPLE)
     run(lund)
+    whole = Path("out.root").read_bytes()
+    for size in (0, 50, len(whole) // 2):
+        Path("cut.root").write_bytes(whole[:size])
+        with pytest.raises(InputError, match=r"cut\.root cannot be read: it is empty or truncated"):
+            lundframe.read("cut.root")
+    with uproot.open("out.root") as file:
+        key = file["lund/Lund_kt"].basket_key(0)
+    start = key.fSeekKey + key.fKeylen + 9  # behind the header of the compressed block
+    Path("bad.root").write_bytes(whole[:start] + bytes(50) + whole[start + 50 :])
+    with pytest.raises(InputError, match=r"bad\.root is corrupt"):
+        lundframe.read("bad.root")
     for version, remedy in {2: "upgrade lundframe", 0: "make the file again"}.items():
         texts = ak.Array([json.dumps({"format_version": number}) for number in (1, version)])
         with uproot.update("out.root") as file:

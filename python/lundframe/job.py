@@ -32,7 +32,7 @@ class Job:
     output: str | os.PathLike[str] = "lund.root"
     #: The inputs' tree or RNTuple, where they have several.
     tree: str = ""
-    #: The columns whose product is the event weight. None means the layout's own.
+    #: The columns whose product is the event weight; of an array, "NAME[0]". None means the layout's own.
     weight: Sequence[str] | str | None = None
     #: The columns that tell events apart, which seed replicas and variations. None means the layout's event numbers.
     event_id: Sequence[str] | str | None = None

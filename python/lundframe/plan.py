@@ -42,6 +42,8 @@ class Content:
     """What is written beside the algorithms' branches, and how."""
 
     weights: Sequence[str] = ()
+    #: Those of the weights that may be arrays, of which the first element counts.
+    array_weights: Sequence[str] = ()
     identity: Sequence[str] = ()
     copy: Sequence[str] = ()
     drop: Sequence[str] = ()
@@ -124,6 +126,12 @@ class Plan:
                 loop = cpp.EventLoop(path, piece.input.tree, piece.begin, piece.end)
             with interpreter.translated_errors():
                 loop.start(piece.input.id, *map(interpreter.strings, (self.content.weights, self.content.identity)))
+            for column in self.content.weights:
+                if column not in self.content.array_weights and not cpp.holdsNumbers(loop.typeOf(column), 0):
+                    raise ConfigurationError(
+                        f'Job: weight has "{column}", which is an array, but must have one number for each entry; '
+                        f'for its first element, write "{column}[0]"'
+                    )
             written = list(INPUT_BRANCHES)
             for branch, column in self.copied.items():
                 with interpreter.translated_errors(f'the copy of "{column}"'):

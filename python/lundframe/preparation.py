@@ -157,7 +157,8 @@ def _plan(request: Request, first: Input, readings: Mapping[str, int | None]) ->
     # An event's number alone, without that of its run, starts again in each file.
     numbers = layout.identifiers if len(layout.identifiers) > 1 else ("Input_file", "Input_entry")
     content = Content(
-        weights=weights,
+        weights=[name.removesuffix("[0]") for name in weights],
+        array_weights=[*layout.weights, *(name.removesuffix("[0]") for name in weights if name.endswith("[0]"))],
         identity=request.identity or numbers,
         copy=[*layout.identifiers, *layout.weights, *request.copy],
         drop=request.drop,
