@@ -7,17 +7,18 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-SPEED = ("kernels", "observables", "taggers", "jobs", "interfaces", "layouts", "algorithms", "commands")
+SPEED = ("kernels", "observables", "taggers", "jobs", "layouts")
+WIDE = ("interfaces", "algorithms", "commands")
 SLOW = ("executors", "physics", "unfolding", "rivet", "quark_gluon", "paper")
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))  # for the files and the oracle of tests/support
 parser = argparse.ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument(
-    "names", nargs="*", metavar="NAME", help=f"any of {', '.join(SPEED)} (the default), {', '.join(SLOW)}"
+    "names", nargs="*", metavar="NAME", help=f"any of {', '.join(SPEED)} (the default), {', '.join(WIDE + SLOW)}"
 )
 parser.add_argument("--samples", type=Path, default=Path("build/samples"), help="where simulated inputs are kept")
 arguments = parser.parse_args()
-if unknown := set(arguments.names) - {*SPEED, *SLOW}:
+if unknown := set(arguments.names) - {*SPEED, *WIDE, *SLOW}:
     parser.error(f"there is no benchmark {min(unknown)}")
 
 processors = Path("/proc/cpuinfo").read_text() if sys.platform == "linux" else ""

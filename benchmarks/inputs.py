@@ -29,7 +29,9 @@ class Input:
 
 class Inputs:
     def __init__(self, sample: Path, folder: Path) -> None:
-        self.folder, self.output = folder, folder / "out.root"
+        self.folder = folder
+        #: A job overwrites only what another job wrote, so any other program has the second output.
+        self.output, self.other_output = folder / "out.root", folder / "other.root"
         entries = files.simulated(sample)
         #: [entry, jet, particle], for the entries with jets.
         self.entries = entries[ak.num(entries) > 0]

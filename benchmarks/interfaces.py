@@ -18,11 +18,11 @@ def _row(name: str, file: inputs.Input, made: inputs.Inputs, program: Path) -> l
     handwritten: list[str | Path] = [sys.executable, HERE / "handwritten.py", "simulated", "Events"]
     seconds = [
         [run_job("lund", path, made.output).loop_seconds for path in paths],
-        seconds_inside([sys.executable, "-m", "benchmarks.applied", made.output], paths),
-        seconds_inside([program, "lundframe", made.output], paths),
-        seconds_inside([*handwritten, made.output], paths),
-        seconds_inside([program, "handwritten", made.output], paths),
-        seconds_inside([program, "copy", made.output], paths),
+        seconds_inside([sys.executable, "-m", "benchmarks.applied", made.other_output], paths),
+        seconds_inside([program, "lundframe", made.other_output], paths),
+        seconds_inside([*handwritten, made.other_output], paths),
+        seconds_inside([program, "handwritten", made.other_output], paths),
+        seconds_inside([program, "copy", made.other_output], paths),
     ]
     costs = 1e6 * np.diff(seconds).ravel() / (file.jets - made.tiny.jets)
     # Where reading and writing dominate, coming within 1.5 times of them is enough.

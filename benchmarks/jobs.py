@@ -16,7 +16,9 @@ _TARGETS = {"lund": (0.75, 3), "tag_w": (0.75, 1), "observables": (1.5, 1)}
 def main(samples: Path) -> None:
     with inputs.made_in(samples) as made:
         files = made.tiny, made.whole.times(10), made.whole.times(100)
-        by_hand = partial(best_of_three, sys.executable, HERE / "handwritten.py", "simulated", "Events", made.output)
+        by_hand = partial(
+            best_of_three, sys.executable, HERE / "handwritten.py", "simulated", "Events", made.other_output
+        )
         peer = [by_hand(file.path) for file in files]
         ours = {options: [run_job(options, file.path, made.output) for file in files] for options in _TARGETS}
         threaded = {options: run_job(options, files[2].path, made.output, "--threads=2") for options in ours}

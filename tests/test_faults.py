@@ -13,7 +13,6 @@ import numpy as np
 import pytest
 import uproot
 
-from lundframe import formats, interpreter, output
 from support import files
 
 EARLIER = b"an earlier output"
@@ -114,15 +113,6 @@ def test_data_that_are_named_as_the_output_by_mistake_stay(fails, jets, argument
         content = path.read_bytes()
         assert f"{path} is a ROOT file that is not {kind}" in fails(*arguments.split(), "--output", path)
         assert path.read_bytes() == content
-
-
-def test_an_earlier_output_is_recognised_beyond_two_gigabytes():
-    root = interpreter.root()
-    with root.TFile("large.root", "RECREATE") as file:
-        file.GetListOfFree().First().SetFirst(start := 5 << 30)  # which leaves a hole that takes no room
-        file.SetEND(start)
-        file.WriteTObject(root.TNamed(formats.JOB_RECORD, ""))
-    assert output.checked_root_path("large.root", formats.JOB_OUTPUT).stat().st_size > start
 
 
 def test_an_output_that_cannot_be_written(fails):

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Any
 
 from lundframe.errors import InputError
@@ -19,18 +18,6 @@ JOB_RECORD = "lundframe_jobs"
 COUNTS = "lundframe_counts"
 
 
-@dataclass(frozen=True)
-class Kind:
-    """Of ROOT file that a command writes."""
-
-    description: str
-    #: A file is of this kind if it has an object of any of these names at its top.
-    marks: tuple[str, ...]
-
-
-JOB_OUTPUT = Kind("the output of a job", (JOB_RECORD, TREE))
-
-
 def to_json(values: object) -> str:
     """JSON has no infinity, so that is written as text."""
     return json.dumps(json.loads(json.dumps(values), parse_constant=lambda word: str(float(word))))
@@ -40,7 +27,7 @@ def job_records(texts: Iterable[str], path: str | os.PathLike[str]) -> list[dict
     """From the texts of a file's JOB_RECORD, of which there are none if it has no such tree."""
     jobs = [json.loads(text) for text in texts]
     if not jobs:
-        raise InputError(f"{path} is not {JOB_OUTPUT.description}: it has no {JOB_RECORD}")
+        raise InputError(f"{path} is not the output of a job: it has no {JOB_RECORD}")
     for job in jobs:
         require_readable_version(job["format_version"], path)
     return jobs

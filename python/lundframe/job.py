@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lundframe import cluster, cores, formats, inputs, installation, output
+from lundframe import cluster, cores, inputs, installation, output
 from lundframe.component import Component, with_inputs
 from lundframe.declarations import Declarations
 from lundframe.errors import ConfigurationError
@@ -80,7 +80,7 @@ class Job:
             chain=chain,
             paths=paths,
             tree=_text("tree", self.tree or ""),
-            output=output.checked_root_path(_text("output", self.output), formats.JOB_OUTPUT, [*paths, *models]),
+            output=output.checked_root_path(_text("output", self.output), output.JOB_OUTPUT, [*paths, *models]),
             weights=None if self.weight is None else _texts("weight", self.weight),
             identity=_texts("event_id", self.event_id or ()),
             copy=_texts("copy", self.copy),

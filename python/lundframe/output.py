@@ -3,19 +3,32 @@
 from __future__ import annotations
 
 import os
-import struct
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from pathlib import Path
 
-from lundframe import interpreter, workers
-from lundframe.errors import ConfigurationError, OutputError
-from lundframe.formats import Kind
+from lundframe import formats, interpreter, survey, workers
+from lundframe.errors import ConfigurationError, InputError, OutputError
 from lundframe.inputs import is_url
 
 # ROOT opens each file that it merges, one with an RNTuple twice, and 1024 open files is the usual limit.
 _FILES_MERGED_AT_ONCE = 250
+
+
+@dataclass(frozen=True)
+class Kind:
+    """Of ROOT file that a command writes."""
+
+    description: str
+    #: The name of an object that only this kind has.
+    mark: str
+    #: Lists a file with the library that the command has: a node has no uproot, and unfolding needs no ROOT.
+    objects_in: Callable[[Path], Iterable[str]] = survey.trees_in
+
+
+JOB_OUTPUT = Kind("the output of a job", formats.JOB_RECORD)
 
 
 def checked_path(name: str | os.PathLike[str], suffixes: Sequence[str], protected: Iterable[str] = ()) -> Path:
@@ -37,41 +50,20 @@ def checked_root_path(name: str | os.PathLike[str], kind: Kind, protected: Itera
     """As `checked_path`. A ROOT file that is there must be of the same kind, since any other may be someone's data."""
     path = checked_path(name, [".root"], protected)
     try:
-        keys = _list_of_keys(path) if path.exists() else None
+        with path.open("rb") as file:
+            if file.read(4) != b"root":
+                return path
+    except FileNotFoundError:
+        return path
     except OSError as error:
         raise OutputError(f"the output {name} exists, and cannot be read: {error.strerror}") from None
-    # In a key, the name follows its length.
-    if keys is not None and not any(bytes([len(mark)]) + mark.encode() in keys for mark in kind.marks):
-        raise ConfigurationError(
-            f"the output {name} is a ROOT file that is not {kind.description}, and would be overwritten; "
-            "remove it, or choose another name"
-        )
-    return path
-
-
-def _list_of_keys(path: Path) -> bytes | None:
-    """The record that lists a ROOT file's top directory: empty if the file is unfinished, and None if it is not ROOT's.
-
-    Neither library can be asked, since a batch node has no uproot, and a machine that unfolds need have no ROOT.
-    """
-    with path.open("rb") as file:
-
-        def numbers(position: int, layout: str) -> tuple[int, ...]:
-            file.seek(position)
-            return struct.unpack(layout, file.read(struct.calcsize(layout)))
-
-        if file.read(4) != b"root":
-            return None
-        try:  # Beyond 2 GB, positions take eight bytes, which the versions of the file and of the directory show.
-            version, begin = numbers(4, ">II")
-            directory = begin + numbers(36 if version >= 1_000_000 else 28, ">I")[0]
-            version, size = numbers(directory, ">H8xI")
-            [position] = numbers(directory + 34, ">Q") if version > 1000 else numbers(directory + 26, ">I")
-        except struct.error:
-            return b""
-        end = file.seek(0, os.SEEK_END)
-        file.seek(min(position, end))
-        return file.read(min(size, end))
+    with suppress(InputError):
+        if kind.mark in kind.objects_in(path):
+            return path
+    raise ConfigurationError(
+        f"the output {name} is a ROOT file that is not {kind.description}, and would be overwritten; "
+        "remove it, or choose another name"
+    )
 
 
 def checked_new_folder(name: str) -> Path:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import awkward as ak
-import cramjam  # type: ignore[import-untyped]  # it comes with uproot
+import cramjam
 import numpy as np
 import uproot
 
@@ -74,6 +74,11 @@ def opened_root(path: str | os.PathLike[str]) -> Iterator[Any]:
         if "expected Chunk of length" in reason:  # uproot has no class for reading past the end
             reason = "it is empty or truncated"
         raise InputError(f"{path} cannot be read: {reason}") from None
+
+
+def objects_in(path: str | os.PathLike[str]) -> list[str]:
+    with opened_root(path) as file:
+        return list(file.keys(recursive=False, cycle=False))
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from ctypes import c_longlong
 from dataclasses import dataclass
+from functools import cache
 
 from lundframe import formats, installation, interpreter, layouts, workers
 from lundframe.errors import ConfigurationError, InputError, suggestion
@@ -48,14 +49,19 @@ def survey(
     paths: Sequence[str], tree: str = "", processes: int = 1, report: Callable[[int], None] = lambda _: None
 ) -> list[Input]:
     """`report` is given the number of files opened so far."""
-    # Looking at a file known to be good compiles the code here, once for this and every later worker.
-    if installation.SAMPLE.exists():  # an archive has none
-        _look(str(installation.SAMPLE), "", {})
+    _compile()
     shares = min(processes, len(paths))
     done = workers.shared_counters(shares)
     tasks = [_looking_at(paths[share::shares], tree, done[share]) for share in range(shares)]
     found = dict(workers.in_parallel(tasks, shares, lambda: report(sum(count.value for count in done))))
     return [found[position % shares][position // shares] for position in range(len(paths))]
+
+
+@cache
+def _compile() -> None:
+    """Looking at a file known to be good compiles the code here, once for every later worker."""
+    if installation.SAMPLE.exists():  # an archive has none
+        _look(str(installation.SAMPLE), "", {})
 
 
 def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> workers.Task[list[Input]]:
@@ -75,6 +81,15 @@ def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> workers.Ta
 def uuid_of(path: str) -> str:
     with plain_path(path) as plain, interpreter.translated_errors(otherwise=InputError):
         return str(interpreter.cpp().InputFile(plain).uuid())
+
+
+def trees_in(path: os.PathLike[str]) -> list[str]:
+    def look() -> list[str]:
+        with plain_path(os.fspath(path)) as plain, interpreter.translated_errors(otherwise=InputError):
+            return interpreter.texts(interpreter.cpp().InputFile(plain).datasets())
+
+    _compile()
+    return workers.isolated(workers.Task(look, lambda cause: InputError(f"ROOT crashed on opening {path} ({cause})")))
 
 
 def _look(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> Input:

@@ -55,7 +55,7 @@ def _checked(paths: Sequence[str], target: str, expected_inputs: int | None) -> 
     """The paths in the order to join them, and that of the result."""
     jobs = _jobs_in(paths)
     read = [file["path"] for _, job in jobs for file in job["inputs"]]
-    place = output.checked_root_path(target, formats.JOB_OUTPUT, [*paths, *read])
+    place = output.checked_root_path(target, output.JOB_OUTPUT, [*paths, *read])
     _require_one_configuration(jobs)
     submissions = {job["part"]["submission"] if "part" in job else None for _, job in jobs}
     for label in submissions - {None}:

@@ -7,13 +7,13 @@ from typing import Any
 
 import numpy as np
 
-from lundframe import formats, interpreter, output
+from lundframe import interpreter, output, reading
 from lundframe.errors import OutputError
 from lundframe.measurement import stored
 from lundframe.measurement.binning import Array
 from lundframe.measurement.migration import Migration
 
-KIND = formats.Kind("an export", ("jet_data",))
+KIND = output.Kind("an export", "jet_data", reading.objects_in)
 
 
 def for_roounfold(simulation: stored.Response, data: stored.Measured, path: Path) -> None:

@@ -10,16 +10,15 @@ from typing import Any
 import numpy as np
 import uproot
 
-from lundframe import formats, output
+from lundframe import formats, output, reading
 from lundframe.errors import ConfigurationError
-from lundframe.formats import require_readable_version
 from lundframe.measurement.binning import Array, Binning
 from lundframe.measurement.density import Density, Yields, quotient
 from lundframe.measurement.migration import Migrations
 from lundframe.measurement.stored import Measured, Response
 
 RECORD = "lundframe_unfolded"
-KIND = formats.Kind("an unfolded result", (RECORD,))
+KIND = output.Kind("an unfolded result", RECORD, reading.objects_in)
 _MAX_ITERATIONS = 1000
 
 # More of the data than this, in bins where the simulation has nothing, means that it describes other jets.
@@ -68,7 +67,7 @@ class Unfolded:
     @classmethod
     def read(cls, file: Any) -> Unfolded:
         record = json.loads(file[RECORD])
-        require_readable_version(record["format_version"], file.file_path)
+        formats.require_readable_version(record["format_version"], file.file_path)
         covariances = {source: file[f"covariance_{source}"].values() for source in record["covariances"]}
         shifts = {name: file[f"shift_{name}"].values() for name in record["shifts"]}
         return cls(Binning.of(record["binning"]), file["density"].values(), covariances, shifts, record["iterations"])

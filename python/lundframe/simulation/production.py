@@ -17,7 +17,7 @@ from lundframe.simulation.sample import Sample
 
 _CARD = "delphes_card_CMS_NoFastJet.tcl"
 RECORD = "lundframe_simulation"
-_KIND = formats.Kind("a simulated sample", (RECORD,))
+_KIND = output.Kind("a simulated sample", RECORD)
 
 
 def produce(sample: Sample, name: str, processes: int) -> Path:

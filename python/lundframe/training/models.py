@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lundframe import __version__, formats, inputs, output, reading, resumption
+from lundframe import __version__, inputs, output, reading, resumption
 from lundframe.errors import InputError, LundframeError
 from lundframe.job import Job
 from lundframe.training import card, jobs, shards
@@ -22,7 +22,7 @@ from lundframe.training.shards import CLASSES, Shards
 MODEL_FORMAT_VERSION = 1
 #: A model's range of pt is this much wider than its jets', whose extremes other samples will pass now and then.
 _PT_MARGIN = 1.05
-_LIKELIHOOD = formats.Kind("a likelihood model", ("likelihood_description",))
+_LIKELIHOOD = output.Kind("a likelihood model", "likelihood_description")
 
 
 def train(training: Training, name: str, threads: int = 1) -> str:
