@@ -136,10 +136,10 @@ def include(*headers: Path) -> None:
 
 
 def declare(code: str, subject: str) -> None:
-    """At the interpreter's own level of optimisation, even the empty loops of a vector's destructor would stay."""
+    """At the interpreter's own level of optimisation: at level 2, its code for passing on an exception can crash."""
     interpreter = root().gInterpreter
     with captured_errors() as printed:
-        if not interpreter.Declare(f"#pragma cling optimize(2)\n{code}"):
+        if not interpreter.Declare(code):
             # As it shuts down, the interpreter would bury the error under warnings of templates left unfinished.
             atexit.register(lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), 2))
             raise ConfigurationError(f"{subject} does not compile: {_diagnostic(printed())}")

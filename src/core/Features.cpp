@@ -47,6 +47,8 @@ void appendLooseD2(Span<const Subjet> tree, Span<const Particle> particles, Buff
 
 } // namespace
 
+Features::~Features() = default;
+
 std::array<FeatureTable, maxFeatureTables> tablesOf(FeatureSet set) {
   switch (set) {
   case FeatureSet::sequence:

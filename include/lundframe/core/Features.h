@@ -24,7 +24,13 @@ inline constexpr int maxFeatureTables = 2;
 std::array<FeatureTable, maxFeatureTables> tablesOf(FeatureSet set);
 
 /// The values of each table, row by row. All are finite.
-using Features = std::array<Buffer<float>, maxFeatureTables>;
+struct Features : std::array<Buffer<float>, maxFeatureTables> {
+  Features() = default;
+  Features(Features&&) = default;
+  Features(const Features&) = default;
+  Features& operator=(Features&&) = default;
+  ~Features(); ///< Not inline, since the interpreter would visit every number.
+};
 
 /// For the jet in `row`, which must have constituents. Where it has no emission, a table gets one row of zeros.
 void appendFeatures(const Declustering& jets, int row, const FeatureSettings& settings, Features& features);

@@ -39,52 +39,63 @@ public:
   LUNDFRAME_INLINE int merge(int leaves, Prongs* mergers) {
     for (int first = 0; first < leaves; first += floatLanes) vectorAt(node_ + first) = laneNumbers<Ints>() + first;
     set(leaves, Spot<Floats>{}); // for the lanes past the end
-    int count = leaves;
-    const auto record = [&](int later) LUNDFRAME_INLINE_LAMBDA {
-      const int earlier = nearest_[later];
-      mergers[leaves - count] = {node_[earlier], node_[later]};
-      node_[earlier] = 2 * leaves - count--;
-      return earlier;
-    };
-
-    // A sum takes the place of its earlier prong, and the last subjet that of the later one.
-    for (int before = 0; count > floatLanes;) {
-      if (std::exchange(before, count) == count) return leaves - count;
-      std::uint64_t pairs[capacity / 64];
-      findPairs(count, pairs);
-      for (int word = (count - 1) / 64; word >= 0; --word) {
-        for (std::uint64_t bits = pairs[word]; bits != 0;) {
-          const int bit = 63 - __builtin_clzll(bits), later = 64 * word + bit, earlier = record(later);
-          bits ^= std::uint64_t{1} << bit;
-          set(earlier, sumOf(at(earlier), at(later)));
-          set(later, at(count)), node_[later] = node_[count];
-        }
-      }
-    }
-
-    // Most rounds have subjets for only one vector. These keep their lanes, and a lane that is vacated holds NaN.
-    const Ints own = laneNumbers<Ints>();
-    const Floats vacant = __builtin_nanf("") - Floats{};
-    const auto initial = [&](const float* array)
-                             LUNDFRAME_INLINE_LAMBDA { return own < count ? vectorAt(array) : vacant; };
-    Spot<Floats> spots{initial(chart_.y), initial(chart_.phi), initial(mt_), initial(pt_)};
-    for (unsigned bits = 1; count > 1 && bits != 0;) {
-      set(0, spots);
-      const Ints nearest = findNearest(0, floatLanes), later = lookUp(nearest, nearest) == own ? nearest - own : Ints{};
-      const Spot<Floats> sums = sumOf(spots, {lookUp(spots.y, nearest), lookUp(spots.phi, nearest),
-                                              lookUp(spots.mt, nearest), lookUp(spots.pt, nearest)});
-      const Ints merges = later > 0;
-      spots = {merges      ? sums.y
-               : later < 0 ? vacant
-                           : spots.y,
-               merges ? sums.phi : spots.phi, merges ? sums.mt : spots.mt, merges ? sums.pt : spots.pt};
-      for (unsigned left = bits = signsOf(later); left != 0; left &= left - 1) record(__builtin_ctz(left));
-    }
-    return leaves - count;
+    Progress progress{leaves, leaves, mergers};
+    while (progress.left > floatLanes)
+      if (!mergeOneRound(progress)) return leaves - progress.left;
+    mergeWithinOneVector(progress);
+    return leaves - progress.left;
   }
 
 private:
   static constexpr std::uint32_t indexMask = capacity - 1;
+
+  struct Progress {
+    int leaves, left;
+    Prongs* mergers;
+  };
+
+  /// Notes that a subjet has merged with its nearest, and returns the position of that one, which the sum takes.
+  LUNDFRAME_INLINE int record(int later, Progress& progress) {
+    const int earlier = nearest_[later], done = progress.leaves - progress.left--;
+    progress.mergers[done] = {node_[earlier], node_[later]};
+    node_[earlier] = progress.leaves + done;
+    return earlier;
+  }
+
+  /// The last subjets fill the places that are vacated. Returns whether any merged.
+  LUNDFRAME_INLINE bool mergeOneRound(Progress& progress) {
+    const int count = progress.left;
+    std::uint64_t pairs[capacity / 64];
+    findPairs(count, pairs);
+    for (int word = (count - 1) / 64; word >= 0; --word) {
+      for (std::uint64_t bits = pairs[word]; bits != 0;) {
+        const int bit = 63 - __builtin_clzll(bits), later = 64 * word + bit, earlier = record(later, progress);
+        bits ^= std::uint64_t{1} << bit;
+        set(earlier, sumOf(at(earlier), at(later)));
+        set(later, at(progress.left)), node_[later] = node_[progress.left];
+      }
+    }
+    return progress.left < count;
+  }
+
+  /// The last rounds, which are most. The subjets keep their lanes and merge side by side; a vacant lane holds NaN.
+  LUNDFRAME_INLINE void mergeWithinOneVector(Progress& progress) {
+    const Ints own = laneNumbers<Ints>();
+    const Floats vacant = __builtin_nanf("") - Floats{};
+    Spot<Floats> spots{vectorAt(chart_.y), vectorAt(chart_.phi), vectorAt(mt_), vectorAt(pt_)};
+    spots.y = own < progress.left ? spots.y : vacant;
+    for (unsigned pairs = 1; progress.left > 1 && pairs != 0;) {
+      set(0, spots);
+      const Ints nearest = findNearest(0, floatLanes), ahead = lookUp(nearest, nearest) == own ? nearest - own : Ints{};
+      const Spot<Floats> sums = sumOf(spots, {lookUp(spots.y, nearest), lookUp(spots.phi, nearest),
+                                              lookUp(spots.mt, nearest), lookUp(spots.pt, nearest)});
+      const Ints earlier = ahead > 0;
+      spots.y = ahead < 0 ? vacant : spots.y;
+      spots = {earlier ? sums.y : spots.y, earlier ? sums.phi : spots.phi, earlier ? sums.mt : spots.mt,
+               earlier ? sums.pt : spots.pt};
+      for (unsigned bits = pairs = signsOf(ahead); bits != 0; bits &= bits - 1) record(__builtin_ctz(bits), progress);
+    }
+  }
 
   LUNDFRAME_INLINE Spot<float> at(int i) const { return {chart_.y[i], chart_.phi[i], mt_[i], pt_[i]}; }
 

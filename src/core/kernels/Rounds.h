@@ -54,8 +54,7 @@ private:
 
   /// Fails if the jet reaches more than half way round the cylinder, which then cannot be unrolled.
   LUNDFRAME_INLINE bool guess() {
-    using Quick = Guess<Forest::weighted, capacity>;
-    Quick quick(forest_.recombination, reach_);
+    Guess<Forest::weighted, capacity> quick(forest_.recombination, reach_);
     const double scale = Forest::weighted ? 1 / __builtin_sqrt(unit_) : 1;
     Doubles left{}, right{}, length{};
     for (int first = 0; first < leaves_; first += lanes) {
@@ -70,8 +69,8 @@ private:
       quick.template set<HalfFloats>(first,
                                      {narrowed(y), narrowed(phi), narrowed(mt * scale), narrowed(leaf.pt * scale)});
     }
-    extent_ = static_cast<float>(-lowestLane(-max(max(right, -left), length)));
-    if (-lowestLane(-right) - lowestLane(left) >= 3.14) return false;
+    extent_ = static_cast<float>(highestLane(max(max(right, -left), length)));
+    if (highestLane(right) - lowestLane(left) >= 3.14) return false;
     nodes_ += quick.merge(leaves_, prongs_);
     return true;
   }

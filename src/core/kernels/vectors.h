@@ -142,3 +142,5 @@ template <class T = double, class Vector> LUNDFRAME_INLINE T lowestLane(Vector x
     return lowestLane<T>(min(halves[0], halves[1]));
   }
 }
+
+LUNDFRAME_INLINE double highestLane(Doubles x) { return -lowestLane(-x); }
