@@ -5,6 +5,7 @@
 #include <TBasket.h>
 #include <TBranchElement.h>
 #include <TLeafC.h>
+#include <TSchemaRuleSet.h>
 #include <TTree.h>
 #include <TVirtualCollectionProxy.h>
 
@@ -49,6 +50,21 @@ bool isPlain(TBranch& branch) {
          branch.GetListOfLeaves()->First()->IsA() != TLeafC::Class();
 }
 
+bool lacksOffsets(const TBranch& branch) {
+  return branch.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
+}
+
+/// Whether the dictionary of the member's class may change the stored numbers as they are read.
+bool hasReadRules(const TBranchElement& member) {
+  const TClass* const owner = TClass::GetClass(member.GetClassName());
+  const auto* const rules = owner ? owner->GetSchemaRules() : nullptr;
+  return rules && !rules->GetRules()->IsEmpty();
+}
+
+int intAt(const TBuffer& buffer, int position) {
+  return static_cast<int>(emptyOf<int>().inFile(buffer.Buffer() + position, 1)[0]);
+}
+
 [[noreturn]] void refuse(const TBranch& branch) {
   RootErrors::check(); // the cause, where ROOT gave one
   throw ReadError("the branch " + std::string(branch.GetName()) + " is damaged or too short");
@@ -63,17 +79,20 @@ BasketCursor::BasketCursor(TBranch* read) : branch(read) {
 void BasketCursor::loadBasket(long long entry) {
   const Long64_t* const starts = branch->GetBasketEntry();
   const Long64_t* const start = std::upper_bound(starts + 1, starts + branch->GetWriteBasket() + 1, entry) - 1;
-  TBasket* const basket =
-      entry < branch->GetEntryNumber() ? branch->GetBasket(static_cast<int>(start - starts)) : nullptr;
+  const int number = static_cast<int>(start - starts);
+  TBasket* const basket = entry < branch->GetEntryNumber() ? branch->GetBasket(number) : nullptr;
   buffer_ = basket ? basket->GetBufferRef() : nullptr, first_ = *start;
   if (!buffer_ || entry < first_ || entry - first_ >= basket->GetNevBuf()) refuse(*branch);
   if (!buffer_->IsReading()) basket->SetReadMode();
 
-  const int entries = basket->GetNevBuf(), size = basket->GetNevBufSize();
+  const int entries = basket->GetNevBuf(), size = basket->GetNevBufSize(), last = basket->GetLast();
   bounds_.clear();
   if (const int* const offsets = basket->GetEntryOffset()) {
+    // A basket in a record of its own ends with its offsets, of which ROOT has read as many as it says there.
+    const bool ownRecord = branch->GetBasketSeek(number) != 0;
+    if (ownRecord && (last < 0 || last > buffer_->BufferSize() - 4 || intAt(*buffer_, last) < entries)) refuse(*branch);
     bounds_.assign(offsets, offsets + entries);
-    bounds_.push_back(basket->GetLast());
+    bounds_.push_back(last);
   } else {
     if (size <= 0 || entries > buffer_->BufferSize() / size) refuse(*branch);
     for (int row = 0; row <= entries; ++row) bounds_.push_back(basket->GetKeylen() + row * size);
@@ -91,7 +110,7 @@ inline int BasketCursor::loadCount(long long entry) {
   const auto [buffer, begin, end] = load(entry);
   unsigned count = 0;
   for (int i = begin; i < end; ++i) count = count << 8 | static_cast<unsigned char>(buffer.Buffer()[i]);
-  return static_cast<int>(count);
+  return std::max(static_cast<int>(count), 0); // older ROOT stored an empty array for a negative count
 }
 
 BasketReader::BasketReader(TBranch* branch, TBranch* counter, Storage storage, Column type, int perCount)
@@ -111,7 +130,7 @@ std::unique_ptr<BasketReader> BasketReader::of(TTree& tree, const std::string& c
   if (isPlain(*branch)) {
     const auto& leaf = *static_cast<TLeaf*>(branch->GetListOfLeaves()->First());
     TBranch* const counter = leaf.GetLeafCount() ? leaf.GetLeafCount()->GetBranch() : nullptr;
-    if (counter && branch->GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap))
+    if (counter && lacksOffsets(*branch))
       throw ReadError("the branch " + column + " was written with the experimental feature kGenerateOffsetMap, " +
                       "with which ROOT gives the numbers of other entries; write it without");
     if (counter && !isPlain(*counter)) return {};
@@ -121,6 +140,7 @@ std::unique_ptr<BasketReader> BasketReader::of(TTree& tree, const std::string& c
 
   const auto& element = *static_cast<TBranchElement*>(branch);
   if (element.GetType() == TBranchElement::kClonesMemberNode || element.GetType() == TBranchElement::kSTLMemberNode) {
+    if (!element.GetBranchCount() || lacksOffsets(element) || hasReadRules(element)) return {};
     if (stored == TRefArray::Class() && element.GetStreamerType() == TVirtualStreamerInfo::kObject)
       return reader(element.GetBranchCount(), Storage::references, emptyOf<unsigned>());
     return reader(element.GetBranchCount(), Storage::numbers, storedType(element.GetStreamerType()));
@@ -146,7 +166,7 @@ void BasketReader::read(InputColumn& column) {
   if (storage_ == Storage::vector) {
     constexpr int header = 6; // its length in bytes, and a version
     if (end - begin < header + 4) refuse(*values_.branch);
-    count = static_cast<long long>(emptyOf<int>().inFile(buffer.Buffer() + begin + header, 1)[0]);
+    count = intAt(buffer, begin + header);
     begin += header + 4;
   }
   if (count * perCount_ * type_.bytes() != end - begin) refuse(*values_.branch);

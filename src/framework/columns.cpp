@@ -53,8 +53,8 @@ private:
 } // namespace
 
 void InputColumn::append(const TRefArray& references) {
-  counts.push_back(references.GetLast() + 1);
-  for (int i = 0; i < counts.back(); ++i) copy_.push_back(references.GetUID(i) & uniqueIdMask);
+  const long long first = references.LowerBound(), end = first + counts.emplace_back(references.GetEntriesFast());
+  for (long long i = first; i < end; ++i) copy_.push_back(references.GetUID(static_cast<int>(i)) & uniqueIdMask);
   values = copy_;
 }
 
