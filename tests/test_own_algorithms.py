@@ -4,9 +4,10 @@ from pathlib import Path
 
 import awkward as ak
 import pytest
+import uproot
 
 import lundframe
-from lundframe import ConfigurationError, reference
+from lundframe import ConfigurationError, installation, reference
 from lundframe.component import Context, build_steps, with_inputs
 
 HEADER = """
@@ -119,6 +120,40 @@ def test_no_warnings_follow_the_error(command, checkout):
     )
     [line] = command("run", "own_algorithm.py", status=2).stderr.splitlines()
     assert "no member named 'describe'" in line
+
+
+ECHO = """
+struct Echo {
+  struct Config { bool nested = false; };
+  template <class Schema> static void describe(Schema& s) {
+    s.property("nested", &Config::nested, "Whether to have an output that cannot be written.");
+    s.output("flat", [](const ROOT::RVecF& values) { return values; }, "Its input.");
+    s.output("rows", [](const ROOT::RVecF&) { return std::vector<std::vector<float>>(); }, "Nothing.")
+        .onlyWith("nested", s.config().nested);
+  }
+  explicit Echo(Config) {}
+  ROOT::RVecF operator()(const ROOT::RVecF& values) const { return values; }
+};
+"""
+
+
+@pytest.fixture(scope="module")
+def echo(tmp_path_factory):
+    header = tmp_path_factory.mktemp("echo") / "Echo.h"
+    header.write_text(ECHO)
+    return lundframe.load_algorithm(header)
+
+
+def test_an_array_of_the_input_fits_an_rvec(run, echo):
+    found = run(echo("Mine", "Jet_pt")).Mine.flat
+    assert found.tolist() == uproot.open(f"{installation.SAMPLE}:Events/Jet_pt").array().tolist()
+
+
+def test_an_output_that_cannot_be_written_is_refused_before_the_loop(run, echo):
+    with pytest.raises(
+        ConfigurationError, match=r'^Echo "Mine": its output "rows" is a vector<vector<float> ?>, which'
+    ):
+        run(echo("Mine", "Jet_pt", nested=True))
 
 
 CALIBRATION = """

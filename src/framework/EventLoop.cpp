@@ -5,6 +5,7 @@
 #include "lundframe/framework/outputFile.h"
 
 #include <ROOT/RError.hxx>
+#include <TClass.h>
 
 #include <set>
 
@@ -19,6 +20,14 @@ ROOT::RDF::RSnapshotOptions snapshotOptions(bool rntuple) {
   options.fCompressionLevel = outputCompressionLevel;
   options.fOutputFormat = rntuple ? Format::kRNTuple : Format::kTTree;
   return options;
+}
+
+/// Snapshot would say so only as the loop starts.
+void requireWritable(const std::string& output, const std::string& type) {
+  if (holdsNumbers(type, 0)) return;
+  if (const TClass* const known = TClass::GetClass(type.c_str()); known && known->GetTypeInfo()) return;
+  throw ConfigurationError("its output \"" + output + "\" is a " + type +
+                           ", which ROOT cannot write; it must be a number or a flat array, such as ROOT::RVecF");
 }
 
 std::string firstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
@@ -50,9 +59,8 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
                       const std::vector<std::string>& identity) {
   using Number = std::function<long long()>;
   RNode& node = results_->node;
-  node = node.Define("Input_file", Number([fileId] { return fileId; })).Define("Input_entry", Number([this] {
-                                                                                 return begin_ + *progress_ - 1;
-                                                                               }));
+  node = node.Define("Input_file", Number([fileId] { return fileId; }));
+  node = node.Define("Input_entry", Number([this] { return begin_ + *progress_ - 1; }));
   onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights, results_->tree); });
   onBehalfOf("the event's identity", [&] { defineSeed(node, "Input_seed", identity); });
   node = watched([this](double weight) {
@@ -67,6 +75,7 @@ void EventLoop::copy(const std::string& name, const std::string& column) { defin
 
 void EventLoop::add(const Step& step) {
   results_->node = step.book(results_->node, results_->tree);
+  for (const std::string& branch : step.branches) requireWritable(branch.substr(step.name.size() + 1), typeOf(branch));
   if (step.is_variation) results_->tree = nullptr;
   results_->counting.push_back(step.count(results_->node, results_->counts));
   if (step.is_filter) countEntries(step.name);

@@ -22,11 +22,17 @@ std::string columnFor(const Description::Parameter& wanted, const Input& input) 
                            ", but it needs " + (wanted.name.empty() ? "" : wanted.name + ", a ") + wanted.type);
 }
 
+/// The same for RVec<Float_t>, which a tree's arrays are, and RVec<float>.
+std::string normalized(const std::string& type) {
+  std::string name;
+  TClassEdit::GetNormalizedName(name, type);
+  return name;
+}
+
 /// Checks a column's type, and converts a number of any type for a parameter that is a double.
 std::string fitted(RNode& node, const std::string& column, const std::string& wanted, const std::string& spareName) {
-  const auto resolved = [](const std::string& type) { return TClassEdit::ResolveTypedef(type.c_str(), true); };
   const std::string type = columnType(node, column);
-  if (type == wanted || resolved(type) == resolved(wanted)) return column;
+  if (type == wanted || normalized(type) == normalized(wanted)) return column;
   if (wanted != "double" || !holdsNumbers(type, 0))
     throw ConfigurationError("the column \"" + column + "\" is a " + type + ", but must be a " + wanted);
   defineProduct(node, spareName, {column});
