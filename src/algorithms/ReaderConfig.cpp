@@ -13,7 +13,8 @@ void ReaderConfig::checkConsistency() const {
             "[" + joined(*columns) + "] must name one column for each of the " + std::to_string(collections()) +
                 " collection(s)");
   require(neutrals.empty() || static_cast<int>(neutrals.size()) == collections(),
-          "neutrals must have one value for each collection");
+          "neutrals has " + std::to_string(neutrals.size()) + " value(s), but must have one for each of the " +
+              std::to_string(collections()) + " collection(s)");
   for (int i = 0; i < collections(); ++i) {
     const int polar = has(pt, i) + has(eta, i) + has(phi, i), cartesian = has(px, i) + has(py, i) + has(pz, i);
     require(polar + cartesian == 3 && polar % 3 == 0, "it needs either pt, eta and phi, or px, py and pz");

@@ -7,6 +7,7 @@
 #include <TFile.h>
 #include <TH1D.h>
 
+#include <numeric>
 #include <sstream>
 
 namespace lundframe::likelihoodFile {
@@ -31,10 +32,11 @@ LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
   requireRising("pt_edges", settings.pt_edges);
   const std::vector<double>& window = settings.mass_window;
   if (!window.empty() && !(window.size() == 2 && window[0] < window[1]))
-    throw ConfigurationError("mass_window must be empty, or a lower and a higher mass");
+    throw ConfigurationError("mass_window is " + listed(window) + ", but must be empty, or a lower and a higher mass");
   const double step = std::min({settings.mass_step, settings.z_step, settings.plane_step, settings.angle_step});
   if (!(step >= finestStep && settings.z_cut >= 1e-6) || LikelihoodBinning(settings).size() > maxCells)
-    throw ConfigurationError("the bins are too fine: the tables may have " + toText(maxCells) + " cells");
+    throw ConfigurationError("the bins are too fine: the steps and pt_edges may make at most " + toText(maxCells) +
+                             " cells");
   return LikelihoodBinning(settings);
 }
 
@@ -61,6 +63,15 @@ static std::pair<LikelihoodSettings, std::string> parsed(const std::string& text
   return {settings, chain};
 }
 
+/// Those between a histogram's underflow and overflow.
+static const double* cellsOf(const TArrayD& bins, int cells) {
+  if (bins.GetSize() != cells + 2 || !bins.GetArray())
+    throw ConfigurationError("its tables do not fit their description");
+  const double* const first = bins.GetArray() + 1;
+  if (!std::isfinite(std::accumulate(first, first + cells, 0.0))) throw ConfigurationError("its tables are not finite");
+  return first;
+}
+
 static Stored readFile(const std::string& path) {
   const RootErrors errors;
   const TDirectory::TContext keepCurrentDirectory;
@@ -81,11 +92,11 @@ static Stored readFile(const std::string& path) {
 
   const LikelihoodBinning binning = checkedBinning(settings);
   const int size = static_cast<int>(binning.size());
-  if (!sums || sums->GetNbinsX() != 2 * size || !std::isfinite(sums->GetSumOfWeights()))
-    throw ConfigurationError("its tables are missing, do not fit their description, or are not finite");
-  const double* const weights = sums->GetArray() + 1;
-  const double* const squares = sums->GetSumw2N() ? sums->GetSumw2()->GetArray() + 1 : weights;
+  if (!sums) throw ConfigurationError("its tables are missing");
+  const double* const weights = cellsOf(*sums, 2 * size);
+  const double* const squares = sums->GetSumw2N() ? cellsOf(*sums->GetSumw2(), 2 * size) : weights;
   Stored stored{{binning, {weights, squares}, {weights + size, squares + size}}, chain, path};
+  if (!stored.model.isFinite()) throw ConfigurationError("its tables give scores that are not finite");
   if (!stored.model.isTrained())
     throw ConfigurationError("no bin of pt has both signal and background: join the two trainings with hadd");
   return stored;

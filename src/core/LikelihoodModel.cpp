@@ -112,6 +112,11 @@ void LikelihoodModel::trainMap(int table, const TrainingSample& signal, const Tr
 
 bool LikelihoodModel::isTrained() const { return std::count(trained_.begin(), trained_.end(), true) > 0; }
 
+bool LikelihoodModel::isFinite() const {
+  const auto sum = [](const std::vector<float>& terms) { return std::accumulate(terms.begin(), terms.end(), 0.0); };
+  return std::isfinite(sum(terms_) + sum(secondary_normalization_));
+}
+
 LikelihoodModel::Terms LikelihoodModel::operator()(const DeclusteredJet& jet, Span<const Emission> plane,
                                                    Span<const Subjet> tree, float* contributions) const {
   if (jet.status != JetStatus::good) return {Status::unusable_jet, unscored};

@@ -15,4 +15,10 @@ std::string toText(double number) {
   return {text, std::to_chars(text, text + sizeof text, number).ptr};
 }
 
+std::string listed(const std::vector<double>& numbers) {
+  std::vector<std::string> words;
+  for (const double number : numbers) words.push_back(toText(number));
+  return "[" + joined(words) + "]";
+}
+
 } // namespace lundframe

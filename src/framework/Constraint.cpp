@@ -36,7 +36,7 @@ void requireBelow(std::string_view lowName, double low, std::string_view highNam
 
 void requireRising(const std::string& name, const std::vector<double>& edges) {
   if (edges.size() < 2 || std::adjacent_find(edges.begin(), edges.end(), std::greater_equal()) != edges.end())
-    throw ConfigurationError(name + " must be two or more rising numbers");
+    throw ConfigurationError(name + " must be two or more rising numbers, but is " + listed(edges));
 }
 
 } // namespace lundframe

@@ -32,6 +32,9 @@ public:
   /// Whether any bin of pt has jets of both classes.
   bool isTrained() const;
 
+  /// False only for sums that no jets can give.
+  bool isFinite() const;
+
   const LikelihoodBinning& binning() const { return binning_; }
 
   /// The log-ratio that a cell of the binning contributes.

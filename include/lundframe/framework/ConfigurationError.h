@@ -26,4 +26,7 @@ std::string joined(const std::vector<std::string>& words, const std::string& sep
 /// The shortest text that reads back as the same number.
 std::string toText(double number);
 
+/// As in `[1, 2.5]`.
+std::string listed(const std::vector<double>& numbers);
+
 } // namespace lundframe
