@@ -61,7 +61,8 @@ Labels labelsOf(const std::map<std::string, std::string>& metadata) {
 }
 
 void requireFeatures(const FeatureSettings& settings, const Lineage& lineage) {
-  TaggerFeatures(settings).connect(lineage);
+  if (settings.features == FeatureSet::tree)
+    lineage.require(Identification::kinds, "the feature set \"tree\"", "use the sequence instead");
 }
 
 } // namespace lundframe::modelFile

@@ -1,5 +1,7 @@
 #include "lundframe/core/PlaneBinning.h"
 
+#include "lundframe/core/LeadingRule.h"
+
 namespace lundframe {
 namespace {
 
@@ -46,8 +48,9 @@ Span<const Emission> PlaneBinning::emissions(const Declustering& jets, const Dec
   // The secondary planes follow the primary one, in the order of the emissions that open them.
   int first = jet.first_emission, last = first + primary.size();
   if (settings_.plane == PlaneSettings::Plane::secondary) {
-    while (first < last && jets.emissions[first].z <= settings_.z_cut) ++first;
-    last = std::min(last, first + 1);
+    const Emission* const leading = LeadingRule{Leading::mmdt, settings_.z_cut}.choose(primary);
+    if (!leading) return {primary.end(), 0};
+    first += static_cast<int>(leading - primary.begin()), last = first + 1;
   }
   const Emission* const end = primary.begin() + jet.emissions;
   const Emission* const from = std::find_if(primary.end(), end, [=](const Emission& e) { return e.plane >= first; });

@@ -1,6 +1,7 @@
 #include "smoothing.h"
 
-#include "lundframe/core/Momentum.h"
+#include <algorithm>
+#include <cmath>
 
 namespace lundframe {
 namespace {

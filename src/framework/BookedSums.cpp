@@ -11,14 +11,17 @@ class FillAction : public ROOT::Detail::RDF::RActionImpl<FillAction> {
 public:
   using Result_t = Sums;
 
-  FillAction(const AlgorithmType& type, Instance algorithm, std::shared_ptr<Sums> sums, bool nominal)
-      : type_(&type), algorithm_(std::move(algorithm)), sums_(std::move(sums)), nominal_(nominal) {}
+  FillAction(const AlgorithmType& type, Instance algorithm, std::shared_ptr<Sums> sums)
+      : type_(&type), algorithm_(std::move(algorithm)), sums_(std::move(sums)) {}
 
   FillAction MakeNew(void* result, std::string_view = "") {
-    return {*type_, algorithm_, *static_cast<std::shared_ptr<Sums>*>(result), false};
+    return {*type_, algorithm_, *static_cast<std::shared_ptr<Sums>*>(result)};
   }
 
-  void Initialize() { *sums_ = type_->sums(algorithm_.get(), nominal_); }
+  /// The nominal action is given its tables; a variation's makes its own.
+  void Initialize() {
+    if (sums_->empty()) *sums_ = type_->sums(algorithm_.get(), false);
+  }
   void InitTask(TTreeReader*, unsigned) {}
   void Exec(unsigned, const void* result) { type_->fill(algorithm_.get(), result, *sums_); }
   void Finalize() {}
@@ -29,21 +32,22 @@ private:
   const AlgorithmType* type_;
   Instance algorithm_;
   std::shared_ptr<Sums> sums_;
-  bool nominal_;
 };
 
 BookedSums::BookedSums(const Step& step, RNode node) {
   const AlgorithmType& type = step.described()->type;
-  for (const SumTable& table : type.sums(step.instance().get(), true)) names_.push_back(table.name);
   const std::string address = step.name + "__address";
   type.bookAddress(node, address, step.name);
-  nominal_ = node.Book<const void*>(FillAction(type, step.instance(), std::make_shared<Sums>(), true), {address});
+  const auto tables = std::make_shared<Sums>();
+  nominal_ = node.Book<const void*>(FillAction(type, step.instance(), tables), {address});
   varied_ = [results = ROOT::RDF::Experimental::VariationsFor(nominal_)]() mutable {
     std::map<std::string, const Sums*> sums;
     for (const std::string& key : results.GetKeys())
       if (key != "nominal") sums[key.substr(0, key.find(':'))] = &results[key];
     return sums;
   };
+  *tables = type.sums(step.instance().get(), true); // only now, since VariationsFor copies them for each variation
+  for (const SumTable& table : *tables) names_.push_back(table.name);
 }
 
 void BookedSums::write(const std::string& path) {

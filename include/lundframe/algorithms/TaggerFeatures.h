@@ -1,7 +1,7 @@
 #pragma once
 
 #include "lundframe/algorithms/leadingProperties.h"
-#include "lundframe/core/Features.h"
+#include "lundframe/algorithms/modelFile.h"
 
 namespace lundframe {
 
@@ -32,8 +32,7 @@ public:
   explicit TaggerFeatures(const Config& config) : config_(validated<TaggerFeatures>(config)) {}
 
   void connect(const Lineage& lineage) {
-    if (config_.features == FeatureSet::tree)
-      lineage.require(Identification::kinds, "the feature set \"tree\"", "use the sequence instead");
+    modelFile::requireFeatures(config_, lineage);
     chain_ = lineage.text();
   }
 
