@@ -5,7 +5,6 @@
 #include <TBasket.h>
 #include <TBranchElement.h>
 #include <TLeafC.h>
-#include <TSchemaRuleSet.h>
 #include <TTree.h>
 #include <TVirtualCollectionProxy.h>
 
@@ -52,13 +51,6 @@ bool isPlain(TBranch& branch) {
 
 bool lacksOffsets(const TBranch& branch) {
   return branch.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
-}
-
-/// Whether the dictionary of the member's class may change the stored numbers as they are read.
-bool hasReadRules(const TBranchElement& member) {
-  const TClass* const owner = TClass::GetClass(member.GetClassName());
-  const auto* const rules = owner ? owner->GetSchemaRules() : nullptr;
-  return rules && !rules->GetRules()->IsEmpty();
 }
 
 int intAt(const TBuffer& buffer, int position) {
@@ -140,7 +132,7 @@ std::unique_ptr<BasketReader> BasketReader::of(TTree& tree, const std::string& c
 
   const auto& element = *static_cast<TBranchElement*>(branch);
   if (element.GetType() == TBranchElement::kClonesMemberNode || element.GetType() == TBranchElement::kSTLMemberNode) {
-    if (!element.GetBranchCount() || lacksOffsets(element) || hasReadRules(element)) return {};
+    if (!element.GetBranchCount() || lacksOffsets(element)) return {};
     if (stored == TRefArray::Class() && element.GetStreamerType() == TVirtualStreamerInfo::kObject)
       return reader(element.GetBranchCount(), Storage::references, emptyOf<unsigned>());
     return reader(element.GetBranchCount(), Storage::numbers, storedType(element.GetStreamerType()));

@@ -35,6 +35,7 @@ private:
 ///
 /// RDataFrame would unpack every number of every entry, and make an object of each element of a TClonesArray, though
 /// jets use few of them. This reader knows the simple ways in which a TTree stores numbers, and leaves it the rest.
+/// It gives the numbers as they are stored, whatever rules a dictionary has for reading them.
 class BasketReader {
 public:
   /// Null unless `column` is a branch that is stored in one of those ways.
