@@ -48,11 +48,14 @@ struct Probe {
 """
 
 
+def loaded(header, text):
+    header.write_text(text)
+    return lundframe.load_algorithm(header)
+
+
 @pytest.fixture(scope="module")
 def probe(tmp_path_factory):
-    header = tmp_path_factory.mktemp("with space") / "Probe.h"
-    header.write_text(HEADER)
-    return lundframe.load_algorithm(header)
+    return loaded(tmp_path_factory.mktemp("with space") / "Probe.h", HEADER)
 
 
 def test_values_reach_cpp_and_outputs_come_back(run, probe):
@@ -139,9 +142,7 @@ struct Echo {
 
 @pytest.fixture(scope="module")
 def echo(tmp_path_factory):
-    header = tmp_path_factory.mktemp("echo") / "Echo.h"
-    header.write_text(ECHO)
-    return lundframe.load_algorithm(header)
+    return loaded(tmp_path_factory.mktemp("echo") / "Echo.h", ECHO)
 
 
 def test_an_array_of_the_input_fits_an_rvec(run, echo):
