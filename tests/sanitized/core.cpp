@@ -1,7 +1,8 @@
 // Sends random entries, with broken links and odd numbers, through all of the core library on two threads.
 //
-//     fuzz FIRST_SEED ENTRIES
+//     core FIRST_SEED ENTRIES
 
+#include "fuzzing.h"
 #include "lundframe/core/Features.h"
 #include "lundframe/core/JetValues.h"
 #include "lundframe/core/LikelihoodModel.h"
@@ -16,40 +17,16 @@
 #include "lundframe/core/vary.h"
 
 #include <atomic>
-#include <cstdio>
-#include <cstdlib>
 #include <deque>
-#include <random>
 #include <thread>
 
 using namespace lundframe;
 
-#ifdef PLAIN_BLOCKS
-void* lundframe::takeBlock(std::size_t bytes) { return ::operator new(bytes, std::align_val_t{64}); }
-void lundframe::returnBlock(void* block, std::size_t) noexcept { ::operator delete(block, std::align_val_t{64}); }
-#endif
-
 namespace {
 
-thread_local long currentSeed;
-
-void require(bool holds, const char* what) {
-  if (holds) return;
-  std::fprintf(stderr, "seed %ld: %s\n", currentSeed, what);
-  std::abort();
-}
-
-/// Outputs are floats, so a number must be finite as one.
-template <class Numbers> void requireFinite(const Numbers& numbers, const char* what) {
-  for (const double number : numbers) require(std::abs(number) <= std::numeric_limits<float>::max(), what);
-}
-
-class RandomEntry {
+class RandomEntry : public Random {
 public:
-  explicit RandomEntry(long seed) : engine_(seed), oddity_(oneOf<double>({0, 0, 0.003, 0.03, 0.5})) {}
-
-  int below(int limit) { return static_cast<int>(engine_() % static_cast<unsigned>(limit)); }
-  template <class T> T oneOf(std::initializer_list<T> choices) { return choices.begin()[below(choices.size())]; }
+  using Random::Random;
 
   Jets jets() {
     std::vector<ParticleTable> tables(oneOf({1, 1, 1, 3}));
@@ -62,17 +39,13 @@ public:
   }
 
 private:
-  double uniform(double low, double high) { return std::uniform_real_distribution(low, high)(engine_); }
-  bool isOdd() { return uniform(0, 1) < oddity_; }
-
   /// On a grid at times, which makes ties.
   Column column(int size, double low, double high) {
-    constexpr double infinity = std::numeric_limits<double>::infinity();
     const double step = oneOf({0.0, 0.0, (high - low) / 4});
     std::vector<double>& values = columns_.emplace_back(isOdd() ? below(size + 2) : size);
     for (double& value : values) {
       value = step > 0 ? low + step * below(5) : uniform(low, high);
-      if (isOdd()) value = oneOf({0.0, -value, 1e-300, 1e-30, 1e-9, 30.0, 1e9, 1e29, 1e300, infinity, std::nan("")});
+      if (isOdd()) value = oddNumber(value);
     }
     return values;
   }
@@ -126,8 +99,6 @@ private:
     return made;
   }
 
-  std::mt19937_64 engine_;
-  double oddity_;
   std::deque<std::vector<double>> columns_;
 };
 
@@ -158,7 +129,7 @@ void checkObservables(RandomEntry& random, Span<const Particle> particles, const
 
 /// Returns the number of jets with particles.
 int check(long seed, const LikelihoodModel& likelihood, const PlaneBinning& binning, Sums& densities, Sums& responses) {
-  RandomEntry random(currentSeed = seed);
+  RandomEntry random(seed);
   Jets jets = random.jets();
   if (random.below(3) == 0) jets = rescale(jets, {Rescaling(random.below(3))});
   const DeclusteringRules rules{JetAlgorithm(random.oneOf({0, 0, 1, 2})), Planes(random.below(3)),
@@ -193,7 +164,7 @@ int check(long seed, const LikelihoodModel& likelihood, const PlaneBinning& binn
 } // namespace
 
 int main(int count, char** arguments) {
-  require(count == 3, "usage: fuzz FIRST_SEED ENTRIES");
+  require(count == 3, "usage: core FIRST_SEED ENTRIES");
   const long first = std::atol(arguments[1]), entries = std::atol(arguments[2]);
 
   LikelihoodSettings settings;
