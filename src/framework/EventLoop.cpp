@@ -97,6 +97,8 @@ void EventLoop::run(const std::string& path, const std::vector<std::string>& col
     else results_->node.Snapshot("lund", path, columns, snapshotOptions(rntuple));
   } catch (const std::length_error& error) {
     throw ReadError(error.what());
+  } catch (const std::bad_array_new_length&) {
+    throw ReadError("it is damaged: it gives an array a negative length");
   } catch (const ROOT::RException& error) {
     throw ReadError(firstLine(error.GetError().GetReport()));
   } catch (...) {
