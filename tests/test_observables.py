@@ -214,6 +214,9 @@ def test_the_walk_follows_the_hardest_tagged_particle(run):
     assert rows[3].kt.tolist() == events.Lund[3, 0].kt.tolist()
     assert events.Groomed.nConstituents[:, 0].tolist() == [4, 4, 0, 4]
     assert lundframe.read_metadata("out.root").counts["Walk.untagged"] == 1
+    assert run(TaggedWalk("Walk", lund, "p_b"), inputs="in.root").Walk.kt.tolist() == events.Walk.kt.tolist()
+    with pytest.raises(ConfigurationError, match=r'"p_phi" is a .*, but must be a .*RVec<int>'):
+        run(TaggedWalk("Walk", lund, "p_phi"), inputs="in.root")
     with pytest.raises(InputError, match="the column of tags has 2 values"):
         run(TaggedWalk("Walk", lund, Define("Tags", "ROOT::RVecI{0, 1}")), inputs="in.root")
 

@@ -151,10 +151,9 @@ def test_an_array_of_the_input_fits_an_rvec(run, echo):
 
 
 def test_an_output_that_cannot_be_written_is_refused_before_the_loop(run, echo):
-    with pytest.raises(
-        ConfigurationError, match=r'^Echo "Mine": its output "rows" is a vector<vector<float> ?>, which'
-    ):
+    with pytest.raises(ConfigurationError, match=r'^the branch "Mine_rows" is a vector<vector<float> ?>, which'):
         run(echo("Mine", "Jet_pt", nested=True))
+    assert run(echo("Mine", "Jet_pt", nested=True), drop="Mine_rows").Mine.fields == ["flat"]
 
 
 CALIBRATION = """

@@ -59,6 +59,11 @@ def test_the_loop_refuses_jets_that_a_job_would(frame):
         total.GetValue()
 
 
+def test_jets_are_read_only_where_they_are_used(frame):
+    unreadable = frame.Define("broken", 'throw std::runtime_error("it was read"); return Jet_pt;')
+    assert Jets("LundJet", jet_pt="broken").apply(unreadable).Filter("false").Sum("LundJet_pt").GetValue() == 0
+
+
 def test_a_unit_that_the_columns_do_not_show_must_be_given():
     nested = interpreter.root().RDataFrame(1)
     for name, values in {"pt": "1000, 2000", "eta": "0, 0", "phi": "0, 0", "e": "1000, 2000"}.items():

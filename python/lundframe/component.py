@@ -128,7 +128,7 @@ class Component:
                 continue
             with interpreter.translated_errors(str(component)):
                 for step in steps:
-                    node = step.guard(step.book(node))
+                    node = step.book(node)
                 if not (steps[-1].is_filter or steps[-1].is_variation):
                     node = interpreter.root().RDF.AsRNode(node.Alias(mark, component.name))
         return node

@@ -145,7 +145,8 @@ class Plan:
                 if isinstance(component, Define) and cpp.holdsNumbers(loop.typeOf(component.name), 1):
                     written.append(component.name)
             dropped = matching(self.content.drop, written, "drop")
-            branches = {branch: str(loop.typeOf(branch)) for branch in written if branch not in dropped}
+            with interpreter.translated_errors():
+                branches = {branch: str(loop.writableTypeOf(branch)) for branch in written if branch not in dropped}
             yield loop, branches
 
 

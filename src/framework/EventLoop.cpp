@@ -22,14 +22,6 @@ ROOT::RDF::RSnapshotOptions snapshotOptions(bool rntuple) {
   return options;
 }
 
-/// Snapshot would say so only as the loop starts.
-void requireWritable(const std::string& output, const std::string& type) {
-  if (holdsNumbers(type, 0)) return;
-  if (const TClass* const known = TClass::GetClass(type.c_str()); known && known->GetTypeInfo()) return;
-  throw ConfigurationError("its output \"" + output + "\" is a " + type +
-                           ", which ROOT cannot write; it must be a number or a flat array, such as ROOT::RVecF");
-}
-
 std::string firstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
 
 } // namespace
@@ -74,8 +66,7 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
 void EventLoop::copy(const std::string& name, const std::string& column) { defineCopy(results_->node, name, column); }
 
 void EventLoop::add(const Step& step) {
-  results_->node = step.book(results_->node, results_->tree);
-  for (const std::string& branch : step.branches) requireWritable(branch.substr(step.name.size() + 1), typeOf(branch));
+  results_->node = step.bookInJob(results_->node, results_->tree);
   if (step.is_variation) results_->tree = nullptr;
   results_->counting.push_back(step.count(results_->node, results_->counts));
   if (step.is_filter) countEntries(step.name);
@@ -86,6 +77,15 @@ void EventLoop::add(const Step& step) {
 }
 
 std::string EventLoop::typeOf(const std::string& column) { return columnType(results_->node, column); }
+
+std::string EventLoop::writableTypeOf(const std::string& branch) {
+  const std::string type = typeOf(branch);
+  if (holdsNumbers(type, 0)) return type;
+  if (const TClass* const known = TClass::GetClass(type.c_str()); known && known->GetTypeInfo()) return type;
+  throw ConfigurationError(
+      "the branch \"" + branch + "\" is a " + type +
+      ", which ROOT cannot write; make it a number or a flat array, such as ROOT::RVecF, or drop it");
+}
 
 void EventLoop::run(const std::string& path, const std::vector<std::string>& columns, bool rntuple,
                     std::uintptr_t progress) {

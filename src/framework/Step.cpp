@@ -29,10 +29,19 @@ std::string normalized(const std::string& type) {
   return name;
 }
 
-/// Checks a column's type, and converts a number of any type for a parameter that is a double.
+bool holdsIntegerArray(const std::string& type) {
+  const bool isReal = type.find("loat") != type.npos || type.find("ouble") != type.npos; // Float_t and float alike
+  return holdsNumbers(type, 1) && !holdsNumbers(type, 0) && !isReal;
+}
+
+/// Checks a column's type. It converts any number for a parameter that is a double, and any integers for an RVecI.
 std::string fitted(RNode& node, const std::string& column, const std::string& wanted, const std::string& spareName) {
   const std::string type = columnType(node, column);
   if (type == wanted || normalized(type) == normalized(wanted)) return column;
+  if (wanted == typeName(typeid(ROOT::RVecI)) && holdsIntegerArray(type)) {
+    defineIntegers(node, spareName, column);
+    return spareName;
+  }
   if (wanted != "double" || !holdsNumbers(type, 0))
     throw ConfigurationError("the column \"" + column + "\" is a " + type + ", but must be a " + wanted);
   defineProduct(node, spareName, {column});
@@ -108,7 +117,19 @@ Step::Step(std::string stepName, std::string expression, bool isFilter)
 Step::Step(const Step&) = default;
 Step::~Step() = default;
 
-RNode Step::book(RNode node, TTree* tree) const {
+RNode Step::book(RNode node) const {
+  if (!description_ || !description_->type.watchedCall) return bookInJob(node, nullptr);
+  const auto watcher = std::make_shared<Watcher>();
+  watcher->algorithm = algorithm_.get();
+  watcher->observe = [first = std::make_shared<FirstJets>(*this)](const void* result) { first->add(result); };
+  return book(node, nullptr, watcher, description_->type.watchedCall);
+}
+
+RNode Step::bookInJob(RNode node, TTree* tree) const {
+  return book(node, tree, algorithm_, description_ ? description_->type.call : nullptr);
+}
+
+RNode Step::book(RNode node, TTree* tree, const Instance& callee, void (*call)()) const {
   if (!description_)
     return is_filter ? filterByExpression(node, name, expression_) : RNode(node.Define(name, expression_));
   onBehalfOf(owner_, [&] {
@@ -125,7 +146,7 @@ RNode Step::book(RNode node, TTree* tree) const {
       columns.push_back(fitted(node, columns_[i], description_->inputs[i].type, name + "__input" + std::to_string(i)));
     if (is_variation && columns[0] != columns_[0])
       throw ConfigurationError("the column to vary must itself be a double");
-    type.bookCall(node, name, algorithm_, type.call, columns);
+    type.bookCall(node, name, callee, call, columns);
   });
   for (const Output& output : description_->outputs)
     if (output.enabled) output.book(node, name + "_" + output.name, output.getter, name);
@@ -137,18 +158,8 @@ ROOT::RDF::RResultPtr<ULong64_t> Step::count(RNode node, Counts& counts) const {
   std::vector<std::pair<Accessor, double*>> sums;
   for (const auto& counter : description_->counters)
     sums.emplace_back(counter.getter, &counts[name + "." + counter.name]);
-  const auto add = [sums](const void* result) {
-    for (const auto& [getter, sum] : sums) *sum += getter.get<double>(result);
-  };
-  description_->bookCounters(node, add, name);
+  description_->bookCounters(node, sums, name);
   return node.Count();
-}
-
-RNode Step::guard(RNode node) const {
-  if (!description_ || !description_->type.columns || !description_->bookCounters) return node; // no reader
-  const auto first = std::make_shared<FirstJets>(*this);
-  description_->bookCounters(node, [first](const void* result) { first->add(result); }, name);
-  return node;
 }
 
 void Step::review(const std::vector<double>& values) const {

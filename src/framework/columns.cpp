@@ -127,6 +127,11 @@ void defineCopy(RNode& node, const std::string& name, const std::string& column)
   if (name != column) bookerOf<decltype(&CopyNode<float>::book)>("CopyNode", type)(node, name, column);
 }
 
+void defineIntegers(RNode& node, const std::string& name, const std::string& column) {
+  const std::string list = defineList(node, name, {column});
+  node = node.Define(name, [](const InputColumn& last) { return ROOT::RVecI(last.values.integers()); }, {list});
+}
+
 void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns, TTree* tree) {
   const auto product = [](const InputColumn& last) {
     double result = 1;

@@ -32,9 +32,16 @@ struct AlgorithmType {
   void (*connect)(void* algorithm, Lineage& lineage);
   void (*review)(const void* algorithm, const Counts& counts);
   const std::vector<std::string>& (*columns)(const void* algorithm);
+  void (*watchedCall)(); ///< With `columns` and `review`: as `call`, but on a Watcher.
   Sums (*sums)(const void* algorithm, bool nominal);
   void (*fill)(const void* algorithm, const void* result, Sums& sums);
   void (*bookAddress)(RNode& node, const std::string& name, const std::string& result);
+};
+
+/// An algorithm, and what is shown each of its results.
+struct Watcher {
+  const void* algorithm;
+  std::function<void(const void* result)> observe;
 };
 
 /// A column that is derived from an algorithm's result, when something asks for it.

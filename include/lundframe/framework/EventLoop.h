@@ -23,6 +23,9 @@ public:
 
   std::string typeOf(const std::string& column);
 
+  /// Throws a ConfigurationError for a type that Snapshot would refuse as the loop starts.
+  std::string writableTypeOf(const std::string& branch);
+
   /// Runs the loop and writes the file, with the tree `lund` if there are columns for it. `progress` is the address of
   /// a zeroed counter of entries, for others to watch.
   void run(const std::string& path, const std::vector<std::string>& columns, bool rntuple, std::uintptr_t progress);

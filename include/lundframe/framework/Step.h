@@ -36,14 +36,15 @@ public:
   /// Null for an expression.
   const Description* described() const { return description_.get(); }
 
-  /// Books the result under `name`, and the branches; or the filter. `tree` is as for `defineList`.
-  RNode book(RNode node, TTree* tree = nullptr) const;
+  /// Books the result under `name`, and the branches; or the filter. The loop throws if a reader's first jets fail
+  /// `review`.
+  RNode book(RNode node) const;
 
-  /// After `book`: a branch of the graph that adds to the counts, on one thread. It is empty if there are none.
+  /// The same for a job, which reviews all the counts itself. `tree` is as for `defineList`.
+  RNode bookInJob(RNode node, TTree* tree) const;
+
+  /// After `bookInJob`: a branch of the graph that adds to the counts, on one thread. It is empty if there are none.
   ROOT::RDF::RResultPtr<ULong64_t> count(RNode node, Counts& counts) const;
-
-  /// After `book`, where there is no job to call `review`: has the loop throw if a reader's first jets fail it.
-  RNode guard(RNode node) const;
 
   const Instance& instance() const { return algorithm_; }
 
@@ -54,6 +55,8 @@ public:
   std::string record(int position) const;
 
 private:
+  RNode book(RNode node, TTree* tree, const Instance& callee, void (*call)()) const;
+
   std::string owner_, expression_;
   std::shared_ptr<const Description> description_;
   Instance algorithm_;
@@ -67,7 +70,7 @@ Step makeStep(std::string name, const typename Algorithm::Config& config = {}, c
 
 /// Books steps, in order, on any node of a data frame.
 template <class... Steps> RNode define(RNode node, const Steps&... steps) {
-  ((node = steps.guard(steps.book(node))), ...);
+  ((node = steps.book(node)), ...);
   return node;
 }
 

@@ -49,6 +49,13 @@ template <class A, class... Parameters> AlgorithmType eraseTypes(ROOT::TypeTrait
     type.review = [](const void* algorithm, const Counts& counts) { static_cast<const A*>(algorithm)->review(counts); };
   if constexpr (namesItsColumns<A>)
     type.columns = [](const void* algorithm) -> auto& { return static_cast<const A*>(algorithm)->columns(); };
+  if constexpr (namesItsColumns<A> && reviews<A>)
+    type.watchedCall = reinterpret_cast<void (*)()>(+[](const void* callee, const Parameters&... values) -> Result {
+      const Watcher& watcher = *static_cast<const Watcher*>(callee);
+      Result result = (*static_cast<const A*>(watcher.algorithm))(values...);
+      watcher.observe(&result);
+      return result;
+    });
   if constexpr (fillsSums<A>) {
     type.sums = [](const void* algorithm, bool nominal) { return static_cast<const A*>(algorithm)->sums(nominal); };
     type.fill = [](const void* algorithm, const void* result, Sums& sums) {

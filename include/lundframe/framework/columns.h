@@ -23,6 +23,9 @@ std::string defineList(RNode& node, const std::string& prefix, const std::vector
 /// Makes a number or an array of numbers available under a name that can be a branch of the output.
 void defineCopy(RNode& node, const std::string& name, const std::string& column);
 
+/// Defines an RVecI as a copy of an array of bools or integers. One that is no `int` becomes the largest.
+void defineIntegers(RNode& node, const std::string& name, const std::string& column);
+
 /// Defines a double as the product of numeric columns. Of an array, the first element counts.
 void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns,
                    TTree* tree = nullptr);

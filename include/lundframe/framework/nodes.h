@@ -41,7 +41,7 @@ template <class Result, class T> struct OutputNode {
 
 /// Adds to sums as results pass, and filters nothing.
 template <class Result> struct CountNode {
-  static void book(RNode& node, const std::function<void(const void*)>& observe, const std::string& result);
+  static void book(RNode& node, const std::vector<std::pair<Accessor, double*>>& sums, const std::string& result);
 };
 
 template <class Result, class... Parameters>
@@ -73,12 +73,13 @@ void OutputNode<Result, T>::book(RNode& node, const std::string& name, const Acc
 }
 
 template <class Result>
-void CountNode<Result>::book(RNode& node, const std::function<void(const void*)>& observe, const std::string& result) {
-  const auto pass = [observe](const Result& value) {
-    observe(&value);
+void CountNode<Result>::book(RNode& node, const std::vector<std::pair<Accessor, double*>>& sums,
+                             const std::string& result) {
+  const auto add = [sums](const Result& value) {
+    for (const auto& [getter, sum] : sums) *sum += getter.template get<double>(&value);
     return true;
   };
-  node = node.Filter(pass, {result});
+  node = node.Filter(add, {result});
 }
 
 } // namespace lundframe
