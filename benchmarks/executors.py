@@ -1,4 +1,4 @@
-"""Dask's scaling, planning for many files, and what a billion jets cost."""
+"""Dask's scaling, and what a billion jets cost."""
 
 from __future__ import annotations
 
@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks import inputs
 from benchmarks.common import LUNDFRAME, Cost, judged, measure, print_table
 
-_LARGE_FILES, _MANY_FILES = 12, 10_000
+_LARGE_FILES = 12
 
 
 def copies(source: Path, count: int) -> str:
@@ -36,16 +36,6 @@ def scaling(pattern: str, jets: int, folder: Path) -> None:
     print(f"{judged(one.loop_seconds / two.loop_seconds, 1.7)} in the loop\n")
 
 
-def planning(pattern: str, folder: Path) -> None:
-    job = ["options/tag_w.py", "--input", pattern]
-    submit = ["submit", *job, "--batch=htcondor", "--no-submit", "--files-per-job=1", f"--folder={folder / 'jobs'}"]
-    commands = {"submit --no-submit": submit, "run --dry-run": ["run", *job, "--dry-run"]}
-    print_table(
-        [f"{_MANY_FILES:,} files", "s"],
-        ([name, f"{measure(*LUNDFRAME, *words).seconds:.1f}"] for name, words in commands.items()),
-    )
-
-
 def billion(options: str, paths: Sequence[Path], folder: Path) -> list[str]:
     """From a bundle's reports on a tiny input, a sample, and that sample repeated, which compresses too well."""
     bundle, reports = folder / options, []
@@ -68,7 +58,6 @@ def main(samples: Path) -> None:
     with inputs.made_in(samples) as made:
         large = made.whole.times(50)
         scaling(copies(large.path, _LARGE_FILES), _LARGE_FILES * large.jets, made.folder)
-        planning(copies(made.tiny.path, _MANY_FILES), made.folder)
         paths = [made.tiny.path, made.whole.path, large.path]
         print_table(
             ["Job", "To start, core-seconds", "A billion jets, core-hours", "Their output, GB"],

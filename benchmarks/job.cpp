@@ -69,6 +69,7 @@ template <auto all> RNode byHand(RNode frame, Names& branches) {
 } // namespace
 
 int main(int count, char** arguments) {
+  setenv("ROOT_RDF_SNAPSHOT_INFO", "0", 1); // a notice about a default compression that is not used here
   fastjet::ClusterSequence::set_fastjet_banner_stream(nullptr);
   ROOT::RDF::RSnapshotOptions options;
   options.fCompressionAlgorithm = ROOT::RCompressionSetting::EAlgorithm::kZSTD, options.fCompressionLevel = 1;

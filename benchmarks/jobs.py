@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs
-from benchmarks.common import HERE, Cost, best_of_three, judged, print_table, run_job
+from benchmarks.common import HERE, LUNDFRAME, Cost, best_of_three, judged, print_table, run_job
 
 # For each option file: the most that its start-up may take, in hand-written jobs; the least speed-up for a further jet.
 _TARGETS = {"lund": (0.75, 3), "tag_w": (0.75, 1), "observables": (1.5, 1)}
@@ -22,6 +22,9 @@ def main(samples: Path) -> None:
         peer = [by_hand(file.path) for file in files]
         ours = {options: [run_job(options, file.path, made.output) for file in files] for options in _TARGETS}
         threaded = {options: run_job(options, files[2].path, made.output, "--threads=2") for options in ours}
+        many = best_of_three(
+            *LUNDFRAME, "run", HERE / "options/many.py", "--input", files[0].path, "--output", made.output
+        )
 
     def further(costs: list[Cost]) -> float:
         return 1e6 * (costs[2].seconds - costs[0].seconds) / files[2].jets
@@ -47,3 +50,5 @@ def main(samples: Path) -> None:
         ["Job", *heads, "Each further jet, µs", "Its speed-up", "Start-up over the peer's", "Two threads, in the loop"],
         [["hand-written, with LundGenerator", *cells(peer), "", "", ""], *rows],
     )
+    ratio = judged(many.seconds / peer[0].seconds, 1.5, at_most=True)
+    print(f"The observables and all taggers in one chain start in {many.seconds:.2f} s: {ratio} times the peer.\n")
