@@ -30,7 +30,7 @@ CPP_MAY_INCLUDE = {
     "core": {"core"},
     "framework": {"framework", "core/Column.h", "core/Sums.h", "core/random.h"},
     "algorithms": {"algorithms", "framework", "core"},
-    "simulation": {"simulation"},
+    "simulation": {"simulation", "framework/outputFile.h"},
 }
 
 

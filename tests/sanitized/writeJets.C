@@ -1,5 +1,5 @@
-// Writes jets.root, with the same jets as leaf arrays, as vectors and as Delphes does, uncompressed and in small baskets. It runs in a
-// process of its own, so that the readers have no dictionaries.
+// Writes jets.root, with the same jets as leaf arrays, as vectors and as Delphes does, uncompressed and in small
+// baskets. It runs in a process of its own, so that the readers have no dictionaries.
 
 #include <TClonesArray.h>
 #include <TFile.h>

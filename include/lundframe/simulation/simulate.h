@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lundframe/framework/outputFile.h"
 #include "lundframe/simulation/Detector.h"
 #include "lundframe/simulation/JetTables.h"
 
@@ -51,7 +52,7 @@ inline void simulate(Piece piece, const std::string& path, std::uintptr_t progre
   const auto detector =
       piece.delphes_card.empty() ? nullptr : std::make_unique<Detector>(piece.delphes_card, piece.seed);
 
-  TFile file(path.c_str(), "RECREATE", "", ROOT::CompressionSettings(ROOT::RCompressionSetting::EAlgorithm::kZSTD, 1));
+  TFile file(path.c_str(), "RECREATE", "", ROOT::CompressionSettings(outputCompression, outputCompressionLevel));
   TTree tree("Events", "Pythia 8 and Delphes jets");
   ULong64_t event = 0;
   float weight = 1;
