@@ -195,6 +195,6 @@ def test_xrootd(command, server, run, lund):
     assert lundframe.read("lund.root").Lund.tolist() == run(lund).Lund.tolist()
     assert f"{url}/missing.root" in command("run", "options/lund.py", "--input", f"{url}/missing.root", status=3).stderr
     with uproot.update(folder / "in.root") as file:
-        file["lund"] = "so that it passes for an earlier output"
-    twice = ["--input", f"{url}/in.root", "--output", folder / "in.root"]
+        file.mktree("lundframe_jobs", {"text": "i4"})  # so that it passes for an earlier output
+    twice = ["--input", f"{url}/in.root", "--tree", "Events", "--output", folder / "in.root"]
     assert f"is also the input {url}/in.root" in command("run", "options/lund.py", *twice, status=2).stderr
