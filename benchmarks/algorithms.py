@@ -9,7 +9,7 @@ from typing import Any
 import lundframe as lf
 from benchmarks import inputs
 from benchmarks.common import print_table
-from lundframe.headers import builtin_headers
+from lundframe.chain.headers import builtin_headers
 
 _PARTICLES = 4_000_000
 

@@ -11,7 +11,8 @@ import sys
 import time
 
 from benchmarks.handwritten import with_input_columns
-from lundframe import Jets, LundDeclusterer, interpreter
+from lundframe import Jets, LundDeclusterer
+from lundframe.backend import interpreter
 
 
 def main(output: str, *inputs: str) -> None:

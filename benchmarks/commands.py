@@ -17,10 +17,12 @@ from pathlib import Path
 import uproot
 
 from benchmarks.common import CHECKOUT, LUNDFRAME, Cost, dijets, measure, print_table, repeated
-from lundframe import formats, interpreter, read_metadata
-from lundframe.batch import files, scripts
-from lundframe.headers import builtin_headers
+from lundframe import read_metadata
+from lundframe.backend import interpreter
+from lundframe.chain.headers import builtin_headers
+from lundframe.files import formats
 from lundframe.presets import even_edges
+from lundframe.run.batch import files, scripts
 
 _HELP_SECONDS = 0.3
 #: Memory may grow by this share beyond what a job needs.

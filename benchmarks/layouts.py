@@ -15,7 +15,7 @@ import lundframe
 from benchmarks import inputs
 from benchmarks.common import HERE, judged, print_table, seconds_inside
 from lundframe import options
-from lundframe.survey import survey
+from lundframe.files.opening import survey
 from support import files
 
 _COPIES = 6

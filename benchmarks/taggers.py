@@ -11,7 +11,8 @@ import numpy as np
 import torch
 
 from benchmarks.common import HERE, dijets, judged, print_table
-from lundframe import Jets, Job, LundDeclusterer, Spra, TaggerFeatures, interpreter
+from lundframe import Jets, Job, LundDeclusterer, Spra, TaggerFeatures
+from lundframe.backend import interpreter
 from lundframe.training import shards
 from lundframe.training.fitting import NETWORKS
 

@@ -74,7 +74,7 @@ def fails(capfd):
     """Runs the command in this process, and returns its error, which must be a single line."""
 
     def fails(*arguments, status=2):
-        from lundframe.cli import main
+        from lundframe.commands.cli import main
 
         capfd.readouterr()
         assert main([str(argument) for argument in arguments]) == status

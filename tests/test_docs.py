@@ -5,7 +5,8 @@ import awkward as ak
 import pytest
 
 import lundframe
-from lundframe import options, reference
+from lundframe import options
+from lundframe.chain import reference
 from support import files
 
 

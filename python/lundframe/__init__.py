@@ -14,19 +14,19 @@ from lundframe.errors import OutputError as OutputError
 __version__ = "0.1.0"
 
 _MODULES = {
-    "Define": "expressions",
-    "Filter": "expressions",
-    "Jets": "jets",
+    "Define": "chain.expressions",
+    "Filter": "chain.expressions",
+    "Jets": "chain.readers",
     "Job": "job",
-    "TruthJets": "jets",
-    "load_algorithm": "algorithm",
-    "read": "reading",
-    "read_metadata": "reading",
+    "TruthJets": "chain.readers",
+    "load_algorithm": "chain.algorithm",
+    "read": "files.reading",
+    "read_metadata": "files.reading",
 }
 
 
 def __getattr__(name: str) -> Any:
-    from lundframe.headers import builtin_headers
+    from lundframe.chain.headers import builtin_headers
 
     if name == "__all__":
         errors = ["ConfigurationError", "InputError", "LundframeError", "OutputError"]
@@ -34,7 +34,7 @@ def __getattr__(name: str) -> Any:
     if name in _MODULES:
         return getattr(import_module(f"lundframe.{_MODULES[name]}"), name)
     if name in builtin_headers():
-        return import_module("lundframe.algorithm").builtin(name)
+        return import_module("lundframe.chain.algorithm").builtin(name)
     raise AttributeError(f"module 'lundframe' has no attribute {name!r}")
 
 
@@ -48,6 +48,6 @@ def _is_available(name: str) -> bool:
 
 
 def __dir__() -> list[str]:
-    from lundframe.headers import builtin_headers
+    from lundframe.chain.headers import builtin_headers
 
     return sorted({*globals(), *_MODULES, *builtin_headers()})

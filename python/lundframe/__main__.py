@@ -1,5 +1,5 @@
 import sys
 
-from lundframe.cli import main
+from lundframe.commands.cli import main
 
 sys.exit(main())

@@ -7,13 +7,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lundframe import cluster, cores, inputs, installation, output
-from lundframe.component import Component, with_inputs
-from lundframe.declarations import Declarations
+from lundframe import installation
+from lundframe.backend import cores
+from lundframe.chain.component import Component, with_inputs
+from lundframe.chain.declarations import Declarations
 from lundframe.errors import ConfigurationError
-from lundframe.execution import execute
-from lundframe.preparation import Part, Request, apart, prepare_here
-from lundframe.summary import Summary
+from lundframe.files import inputs, output
+from lundframe.run import cluster
+from lundframe.run.execution import execute
+from lundframe.run.preparation import Part, Request, apart, prepare_here
+from lundframe.run.summary import Summary
 
 _RESERVED_NAMES = ("Input", "Output")
 _MAX_THREADS = 1024

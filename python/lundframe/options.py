@@ -29,7 +29,7 @@ def find(name: str) -> Path:
 
 
 def load(path: Path) -> Job:
-    from lundframe.declarations import Declarations
+    from lundframe.chain.declarations import Declarations
     from lundframe.job import Job
 
     declarations = Declarations()

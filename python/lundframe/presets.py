@@ -10,7 +10,7 @@ import math
 from typing import Any
 
 import lundframe
-from lundframe.component import Component
+from lundframe.chain.component import Component
 
 
 def even_edges(low: float, high: float, bins: int) -> list[float]:

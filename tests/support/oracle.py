@@ -8,7 +8,8 @@ import awkward as ak
 import numpy as np
 import pytest
 
-from lundframe import LundframeError, interpreter
+from lundframe import LundframeError
+from lundframe.backend import interpreter
 
 VARIABLES = ("delta", "kt", "z", "kappa", "psi", "mass")
 PRONGS = ("hardPt", "hardMass", "hardMultiplicity", "softPt", "softMass", "softMultiplicity")

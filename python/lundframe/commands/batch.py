@@ -54,7 +54,7 @@ def add_to(commands: Any) -> None:
 
 def _submit(arguments: argparse.Namespace) -> str:
     from lundframe import options
-    from lundframe.batch import planning
+    from lundframe.run.batch import planning
 
     submission = planning.plan(
         job_of(arguments),
@@ -70,21 +70,21 @@ def _submit(arguments: argparse.Namespace) -> str:
 
 
 def _status(arguments: argparse.Namespace) -> str:
-    from lundframe.batch.submission import Submission
+    from lundframe.run.batch.submission import Submission
 
     return Submission.load(Path(arguments.folder)).status()
 
 
 def _resubmit(arguments: argparse.Namespace) -> str:
-    from lundframe.batch.submission import Submission
+    from lundframe.run.batch.submission import Submission
 
     return Submission.load(Path(arguments.folder)).resubmit(arguments.directive, really=not arguments.no_submit)
 
 
 def _merge(arguments: argparse.Namespace) -> str:
-    from lundframe import inputs
-    from lundframe.batch import merging
-    from lundframe.batch.submission import Submission
+    from lundframe.files import inputs
+    from lundframe.run.batch import merging
+    from lundframe.run.batch.submission import Submission
 
     folder, *others = map(Path, arguments.sources or [_FOLDER])
     if not arguments.sources or (folder.is_dir() and not others):
@@ -97,7 +97,7 @@ def _merge(arguments: argparse.Namespace) -> str:
 
 def _bundle(arguments: argparse.Namespace) -> str:
     from lundframe import options
-    from lundframe.batch import grid
+    from lundframe.run.batch import grid
 
     job = job_of(arguments)
     job.threads = arguments.threads or 1  # the option file's number is meant for another machine

@@ -62,7 +62,8 @@ def add_to(commands: Any) -> None:
 
 
 def _evaluate(evaluate: Evaluation, arguments: argparse.Namespace) -> str:
-    from lundframe import output, plots
+    from lundframe import plots
+    from lundframe.files import output
 
     path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
     report = evaluate(arguments)

@@ -78,18 +78,18 @@ def _run(arguments: argparse.Namespace) -> str:
 
 
 def _list(_: argparse.Namespace) -> str:
-    from lundframe import reference
+    from lundframe.chain import reference
 
     return reference.listing()
 
 
 def _describe(arguments: argparse.Namespace) -> str:
-    from lundframe import reference
+    from lundframe.chain import reference
 
     return "\n\n".join(reference.describe(name) for name in arguments.names)
 
 
 def _inspect(arguments: argparse.Namespace) -> str:
-    from lundframe import inspection
+    from lundframe.run import inspection
 
     return inspection.inspect(arguments.file, arguments.tree)

@@ -26,7 +26,7 @@ def add_to(commands: Any) -> None:
 
 
 def _unfold(arguments: argparse.Namespace) -> str:
-    from lundframe import output
+    from lundframe.files import output
     from lundframe.measurement import hepdata, stored, unfolding
 
     data, simulation = arguments.data, arguments.simulation or arguments.data
@@ -48,7 +48,7 @@ def _unfold(arguments: argparse.Namespace) -> str:
 
 
 def _export(arguments: argparse.Namespace) -> str:
-    from lundframe import output
+    from lundframe.files import output
     from lundframe.measurement import export, omnifold, stored
 
     simulation, data = arguments.file, arguments.data or arguments.file

@@ -9,13 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lundframe import cores
+from lundframe.backend import cores
 from lundframe.commands.jobs import add_run_arguments
 from lundframe.errors import ConfigurationError
 
 if TYPE_CHECKING:
     from lundframe.job import Job
-    from lundframe.preparation import Part
+    from lundframe.run.preparation import Part
 
 
 def configured(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -32,8 +32,8 @@ def configured(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
 
 
 def _run(arguments: argparse.Namespace) -> str:
-    from lundframe import output
-    from lundframe.batch import files, report
+    from lundframe.files import output
+    from lundframe.run.batch import files, report
 
     place, reported = files.OUTPUT, files.REPORT
     if arguments.part is not None:
@@ -57,7 +57,9 @@ def _run(arguments: argparse.Namespace) -> str:
 
 
 def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
-    from lundframe import archive, inputs, options
+    from lundframe import options
+    from lundframe.files import inputs
+    from lundframe.run import archive
 
     number = arguments.part
     if number is not None and (arguments.inputs or arguments.set):
@@ -76,11 +78,11 @@ def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
 
 def _review(arguments: argparse.Namespace) -> str:
     """Judges a submission's total counts as one job would, and sums them up."""
-    from lundframe import archive
+    from lundframe.run import archive
 
     bundle = archive.payload()
 
-    from lundframe import execution, preparation
+    from lundframe.run import execution, preparation
 
     request = replace(bundle.job, output=arguments.output).request(paths=[])
     job = preparation.resumed(request, [], bundle.decisions)
@@ -90,11 +92,11 @@ def _review(arguments: argparse.Namespace) -> str:
 
 
 def _serve(_: argparse.Namespace) -> str:
-    from lundframe import archive
+    from lundframe.run import archive
 
     archive.choose_libraries()
 
-    from lundframe.cluster import server
+    from lundframe.run.cluster import server
 
     server.serve()
     sys.exit()

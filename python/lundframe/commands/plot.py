@@ -78,7 +78,8 @@ def _above(low: float) -> Callable[[str], float]:
 
 
 def _plot(draw: Drawing, arguments: argparse.Namespace) -> str:
-    from lundframe import output, plots
+    from lundframe import plots
+    from lundframe.files import output
 
     path = output.checked_path(arguments.output, suffixes=plots.style.SUFFIXES)
     plots.save(draw(arguments), path)

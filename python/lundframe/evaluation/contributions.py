@@ -7,9 +7,9 @@ import math
 import awkward as ak
 import numpy as np
 
-from lundframe import reading
 from lundframe.errors import ConfigurationError, suggestion
 from lundframe.evaluation.report import Report
+from lundframe.files import reading
 from lundframe.plots import diagram, style
 
 

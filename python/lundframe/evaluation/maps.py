@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 from matplotlib.colors import CenteredNorm, LogNorm, PowerNorm
 
-from lundframe import interpreter, reading
-from lundframe.algorithm import builtin
+from lundframe.backend import interpreter
+from lundframe.chain.algorithm import builtin
 from lundframe.errors import ConfigurationError
 from lundframe.evaluation.report import Report
+from lundframe.files import reading
 from lundframe.plots import style
 from lundframe.statistics.sample import Array
 

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 import awkward as ak
 import numpy as np
 
-from lundframe import formats, inputs, reading
 from lundframe.errors import ConfigurationError, blamed_on, suggestion
+from lundframe.files import formats, inputs, reading
 from lundframe.statistics import Estimate, Roc
 from lundframe.statistics.sample import Array, weighted
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from lundframe import interpreter, output, reading
+from lundframe.backend import interpreter
 from lundframe.errors import OutputError
+from lundframe.files import output, reading
 from lundframe.measurement import stored
 from lundframe.measurement.binning import Array
 from lundframe.measurement.migration import Migration

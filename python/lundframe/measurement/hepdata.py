@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import yaml
 
-from lundframe import __version__, output
+from lundframe import __version__
+from lundframe.files import output
 from lundframe.measurement.unfolding import Unfolded
 
 _Dumper = getattr(yaml, "CSafeDumper", yaml.SafeDumper)

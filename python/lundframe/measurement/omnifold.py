@@ -15,8 +15,8 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from lundframe import formats, output, reading
 from lundframe.errors import ConfigurationError
+from lundframe.files import formats, output, reading
 from lundframe.measurement import stored
 
 #: z comes first since it is never 0, which OmniFold takes for padding.

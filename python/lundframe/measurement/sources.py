@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from lundframe.files.reading import opened_root
 from lundframe.measurement import published, stored, unfolding
 from lundframe.measurement.density import Density
-from lundframe.reading import opened_root
 
 
 def read_density(source: stored.Source) -> Density:

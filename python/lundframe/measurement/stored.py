@@ -12,10 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError
+from lundframe.files.reading import opened
 from lundframe.measurement.binning import Array, Binning
 from lundframe.measurement.density import Density, Yields
 from lundframe.measurement.migration import Migration, Migrations
-from lundframe.reading import opened
 
 Source = str | os.PathLike[str]
 

@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import uproot
 
-from lundframe import formats, output, reading
 from lundframe.errors import ConfigurationError
+from lundframe.files import formats, output, reading
 from lundframe.measurement.binning import Array, Binning
 from lundframe.measurement.density import Density, Yields, quotient
 from lundframe.measurement.migration import Migrations

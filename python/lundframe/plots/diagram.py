@@ -8,8 +8,8 @@ import awkward as ak
 import numpy as np
 from matplotlib.figure import Figure
 
-from lundframe import reading
 from lundframe.errors import ConfigurationError, suggestion
+from lundframe.files import reading
 from lundframe.plots import style
 
 

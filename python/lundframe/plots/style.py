@@ -10,8 +10,8 @@ import mplhep
 import numpy as np
 from matplotlib.figure import Figure
 
-from lundframe import output
 from lundframe.errors import ConfigurationError
+from lundframe.files import output
 from lundframe.measurement.binning import Array, Binning, bins_within
 
 SUFFIXES = (".pdf", ".png", ".svg")

@@ -10,8 +10,10 @@ from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 
-from lundframe import __version__, formats, installation, interpreter, output, resumption, workers
+from lundframe import __version__, installation
+from lundframe.backend import interpreter, subprocesses
 from lundframe.errors import ConfigurationError, LundframeError
+from lundframe.files import formats, output, resumption
 from lundframe.progress import Progress
 from lundframe.simulation.sample import Sample
 
@@ -32,9 +34,9 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
     sizes = sample.piece_sizes
     names = [f"piece{piece}" for piece in range(len(sizes))]
     missing = [piece for piece, file in enumerate(names) if not (folder / file).exists()]
-    counters = {piece: workers.shared_counter() for piece in missing}
+    counters = {piece: subprocesses.shared_counter() for piece in missing}
     tasks = [
-        workers.Task(
+        subprocesses.Task(
             partial(_simulate, sample, piece, pythia_data, card, folder, names[piece], addressof(counters[piece])),
             lambda cause: LundframeError(f"Pythia or Delphes crashed ({cause})"),
         )
@@ -43,7 +45,7 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
     earlier = sample.jets - sum(sizes[piece] for piece in missing)
     with Progress(sample.jets, "jets", earlier) as progress:
         list(
-            workers.in_parallel(
+            subprocesses.in_parallel(
                 tasks, processes, lambda: progress.update(earlier + sum(c.value for c in counters.values()))
             )
         )

@@ -14,8 +14,8 @@ import onnx
 import torch
 from torch import Tensor
 
-from lundframe import output
 from lundframe.errors import LundframeError
+from lundframe.files import output
 from lundframe.progress import Progress
 from lundframe.training import networks, tree
 from lundframe.training.networks import Network

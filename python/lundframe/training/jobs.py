@@ -7,11 +7,12 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from lundframe import interpreter, options
-from lundframe.algorithm import builtin
-from lundframe.component import Component
+from lundframe import options
+from lundframe.backend import interpreter
+from lundframe.chain.algorithm import builtin
+from lundframe.chain.component import Component
+from lundframe.chain.expressions import Filter
 from lundframe.errors import ConfigurationError, blamed_on
-from lundframe.expressions import Filter
 from lundframe.job import Job
 from lundframe.training.recipes import Training
 

@@ -11,8 +11,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from lundframe import __version__, inputs, output, reading, resumption
+from lundframe import __version__
 from lundframe.errors import InputError, LundframeError
+from lundframe.files import inputs, output, reading, resumption
 from lundframe.job import Job
 from lundframe.training import card, jobs, shards
 from lundframe.training.recipes import Training

@@ -14,8 +14,8 @@ import awkward as ak
 import numpy as np
 from numpy.typing import NDArray
 
-from lundframe import formats, reading
 from lundframe.errors import InputError
+from lundframe.files import formats, reading
 
 Array = NDArray[Any]
 

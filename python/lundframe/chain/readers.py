@@ -1,0 +1,126 @@
+"""The reader that finds out how its input stores jets."""
+
+from __future__ import annotations
+
+from typing import Any, ClassVar
+
+from lundframe.chain.algorithm import builtin
+from lundframe.chain.component import Component, Context
+from lundframe.chain.properties import Property
+from lundframe.errors import ConfigurationError, blamed_on
+from lundframe.files import layouts
+
+_Reader = builtin("JetReader")
+_COLLECTION = Property("collection", "str", "Which jets to read; by default the large-radius ones, or the only ones.")
+_WHOLE_EVENT = Property(
+    "whole_event", "bool", "Whether to read all particles of an entry as one jet, for JetFinder.", ("false",)
+)
+
+# Properties that change the numbers without any jet's status showing it.
+SILENT_PROPERTIES = ("unit", "weight", "pdg_id")
+# Properties that say how the file stores particles, and so hold for both of its levels.
+_CONVENTIONS = ("unit", "assumed_mass", "charge_unit", "photon_ids", "pt_limit")
+
+
+class Jets(Component):
+    """Reads jets in the layout that the input's branches show, or in the one that its properties describe.
+
+    With `pt` or `px` set, the properties are the whole description. Otherwise they amend the recognised one.
+    """
+
+    properties: ClassVar[dict[str, Property]] = {
+        "collection": _COLLECTION,
+        "whole_event": _WHOLE_EVENT,
+        **_Reader.properties,
+    }
+    description = _Reader.description
+
+    def __init__(self, name: str, /, **values: Any) -> None:
+        super().__init__(name, **values)
+
+    def _validate(self, key: str, value: Any) -> None:
+        if key in _Reader.properties:
+            _Reader.check(key, value)
+
+    @property
+    def is_described(self) -> bool:
+        return bool(self.pt or self.px)
+
+    def source(self, columns: frozenset[str]) -> layouts.Collection:
+        """The collection to read, with this reader's own properties in every reading of it."""
+        own = self._own_reading()
+        if self.is_described:
+            if self.collection:
+                raise ConfigurationError(f"{self}: collection picks from a recognised layout, but pt or px is set")
+            return layouts.Collection(self.name, [own])
+        with blamed_on(self):
+            layout = layouts.recognize(columns)
+            chosen = layout.choose(self.collection, self._candidates(layout, columns), f"{self.name}.collection")
+        return chosen.amended(own)
+
+    def has_source(self, columns: frozenset[str]) -> bool:
+        return True
+
+    def _own_reading(self) -> layouts.Reading:
+        return {key: value for key, value in self._values.items() if key in _Reader.properties}
+
+    def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
+        return layout.defaults(whole_event=self.whole_event)
+
+    def _reading(self, context: Context) -> tuple[layouts.Collection, layouts.Reading]:
+        collection = self.source(context.columns)
+        if self.name in context.readings:
+            return collection, collection.readings[context.readings[self.name]]
+        rivals = collection.rivals(collection.readings[0])
+        for key in SILENT_PROPERTIES:
+            if len(values := {repr(reading.get(key, self.properties[key].default)) for reading in rivals}) > 1:
+                raise ConfigurationError(
+                    f"{self}: the columns do not show whether {key} is {' or '.join(sorted(values))}; set it. "
+                    "`lundframe inspect` finds out from a file's entries"
+                )
+        return collection, collection.readings[0]
+
+    def settings(self, context: Context) -> dict[str, Any]:
+        collection, reading = self._reading(context)
+        values = {
+            key: declared.checked(reading.get(key, declared.default)) for key, declared in _Reader.properties.items()
+        }
+        return {"collection": collection.name, **values, **({"finder": collection.finder} if collection.finder else {})}
+
+    def build(self, context: Context) -> list[Any]:
+        if not self.has_source(context.columns):
+            return []
+        collection, reading = self._reading(context)
+        if not collection.finder:
+            return [_Reader.step(self.name, reading)]
+        event = _Reader.step(f"{self.name}Event", reading)
+        return [event, builtin("JetFinder").step(self.name, collection.finder, [event])]
+
+
+class TruthJets(Jets):
+    """Reads the truth-level counterpart of a `Jets`, and has the same properties.
+
+    On an input without a truth level, a job leaves it out, with all that depends on it.
+    """
+
+    _measured: Jets
+
+    def __init__(self, name: str, measured: Jets, /, **values: Any) -> None:
+        super().__init__(name, **values)
+        if not isinstance(measured, Jets):
+            raise ConfigurationError(f"{self}: its input must be a Jets, but is {measured!r}")
+        vars(self).update(_measured=measured)
+
+    def has_source(self, columns: frozenset[str]) -> bool:
+        if self.is_described or self.collection:
+            return True
+        if self._measured.is_described:
+            raise ConfigurationError(f"{self}: {self._measured} describes its own columns, so describe these too")
+        return bool(self._candidates(layouts.recognize(columns), columns))
+
+    def _own_reading(self) -> layouts.Reading:
+        shared = {} if self.is_described or self._measured.is_described else self._measured._own_reading()
+        return {key: shared[key] for key in _CONVENTIONS if key in shared} | dict(super()._own_reading())
+
+    def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
+        return [] if self._measured.is_described else layout.truth_of(self._measured.source(columns))

@@ -1,0 +1,1 @@
+"""Inputs and outputs: finding and opening files, their layouts and formats, and reading results."""

@@ -1,0 +1,58 @@
+"""ATLAS ntuples. Their constituents have no charges or kinds, and the experiment does not imply the unit."""
+
+from __future__ import annotations
+
+from lundframe.errors import ConfigurationError
+from lundframe.files.layouts.layout import (
+    Collection,
+    Layout,
+    existing,
+    in_either_unit,
+    looks_large,
+    looks_like_truth,
+    prefixes,
+    present,
+    required,
+)
+
+# The stored jets are calibrated and often groomed, so the closure only exposes gross mistakes.
+_CLOSURE_TOLERANCE = 0.9
+
+
+def _nested(columns: frozenset[str]) -> Layout | None:
+    collections = []
+    for name in prefixes(columns, "_constituent_pt"):
+        if particles := required(columns, f"{name}_constituent_", pt="pt", eta="eta", phi="phi", energy="e"):
+            reading = {
+                **particles,
+                **existing(columns, f"{name}_", jet_pt="pt"),
+                "closure_tolerance": _CLOSURE_TOLERANCE,
+            }
+            collections.append(
+                Collection(name, in_either_unit(reading, "GeV"), looks_large(name), looks_like_truth(name))
+            )
+    identifiers = present(columns, "runNumber", "lumiBlock", "eventNumber", "mcChannelNumber")
+    weights = present(columns, "mcEventWeight")
+    return Layout("ATLAS xAODAnaHelpers", collections, identifiers, weights) if collections else None
+
+
+def _padded(columns: frozenset[str]) -> Layout | None:
+    particles = required(columns, "fjet_clus_", pt="pt", eta="eta", phi="phi", energy="E")
+    if not particles:
+        return None
+    stored = existing(columns, "fjet_", jet_pt="pt")
+    reading = {**particles, **stored, "padded": True, "unit": "MeV", "closure_tolerance": _CLOSURE_TOLERANCE}
+    identifiers = present(columns, "EventInfo_mcEventNumber", "EventInfo_mcChannelNumber")
+    weights = present(columns, "EventInfo_mcEventWeight", "weights")[:1]
+    return Layout("ATLAS top tagging", [Collection("fjet", [reading], large_radius=True)], identifiers, weights)
+
+
+def recognize(columns: frozenset[str]) -> Layout | None:
+    layout = _nested(columns) or _padded(columns)
+    if layout is None and any(column.endswith(".constituentLinks") for column in columns):
+        raise ConfigurationError(
+            "this ATLAS xAOD has links to jet constituents, but no constituents that can be read: PHYSLITE does not "
+            "store them, and other formats need ATLAS's libraries. Write them to an ntuple from a derivation that has "
+            "them, for example with xAODAnaHelpers and its `constituentAll` detail"
+        )
+    return layout

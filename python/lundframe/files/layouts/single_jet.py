@@ -1,0 +1,45 @@
+"""Trees with one jet an entry."""
+
+from __future__ import annotations
+
+from lundframe.files.layouts.layout import Collection, Layout, existing, prefixes, present, required
+
+_PION_MASS = 0.13957
+
+
+def jetclass(columns: frozenset[str]) -> Layout | None:
+    momenta = {"px": "px", "py": "py", "pz": "pz", "energy": "energy"}
+    kinds = {"charge": "charge", "is_photon": "isPhoton", "is_electron": "isElectron", "is_muon": "isMuon"}
+    collections = []
+    if particles := required(columns, "part_", **momenta):
+        reading = particles | existing(columns, "part_", **kinds) | existing(columns, "jet_", jet_pt="pt")
+        collections.append(Collection("jet", [reading]))
+    if particles := required(columns, "genpart_", **momenta):
+        reading = particles | existing(columns, "genpart_", pdg_id="pid") | existing(columns, "genjet_", jet_pt="pt")
+        collections.append(Collection("genjet", [reading], truth=True))
+    return Layout("JetClass", collections) if collections else None
+
+
+def alice(columns: frozenset[str]) -> Layout | None:
+    """The constituents are tracks, which ALICE takes for pions."""
+    names = prefixes(columns, ".fJetConstituents.fPt")
+    collections = []
+    for name in names:
+        if any(name != other and name.endswith(f".{other}") for other in names):
+            continue  # a longer path to the same branch
+        if particles := required(columns, f"{name}.fJetConstituents.", pt="fPt", eta="fEta", phi="fPhi"):
+            reading = {**particles, **existing(columns, f"{name}.", jet_pt="fJetPt"), "assumed_mass": _PION_MASS}
+            # The stored pt has the underlying event subtracted, which in heavy-ion collisions is most of it.
+            collections.append(Collection(name, [{**reading, "closure_tolerance": 100}], truth=name != "data"))
+    return Layout("ALICE substructure", collections) if collections else None
+
+
+def lhcb(columns: frozenset[str]) -> Layout | None:
+    particles = required(columns, "Jet_Dtr_", px="PX", py="PY", pz="PZ", energy="E")
+    if not particles:
+        return None
+    particles |= existing(columns, "Jet_Dtr_", pdg_id="ID", charge="ThreeCharge") | existing(
+        columns, "Jet_", jet_pt="PT"
+    )
+    reading = {**particles, "unit": "MeV", "charge_unit": 3, "closure_tolerance": 0.5}
+    return Layout("LHCb", [Collection("Jet", [reading])], present(columns, "runNumber", "eventNumber"))

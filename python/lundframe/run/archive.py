@@ -1,0 +1,91 @@
+"""One file that runs wherever there is ROOT: lundframe, its libraries and models, and a pickled job."""
+
+from __future__ import annotations
+
+import ctypes
+import io
+import json
+import os
+import pickle
+import zipfile
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from lundframe import installation
+from lundframe.backend import interpreter
+from lundframe.chain import user_files
+
+_PACKAGE = Path(__file__).parents[1]
+_PAYLOAD, _BUILD = "job/job.pickle", "lib/root.json"
+#: One that the oldest Python that is supported reads.
+PICKLE_PROTOCOL = 5
+
+
+def pack(payload: object, extras: Mapping[str, bytes] | None = None, *, compressed: bool = True) -> bytes:
+    """A zip file that Python runs. `extras` are further files for its folder `job`."""
+    paths = {"__main__.py": Path(__file__).with_name("launcher.py")}
+    paths |= {f"python/lundframe/{path.relative_to(_PACKAGE)}": path for path in _PACKAGE.rglob("*.py")}
+    for folder in (installation.INCLUDE, installation.SOURCES, installation.SAMPLE.parent):
+        found = (path for path in folder.rglob("*") if path.is_file() and path != installation.SAMPLE)
+        paths |= {str(path.relative_to(installation.PREFIX)): path for path in found}
+    paths |= {f"lib/{path.name}": path for path in interpreter.libraries().values() if path}
+
+    members = {name: path.read_bytes() for name, path in paths.items()}
+    members |= {f"job/{name}": content for name, content in (extras or {}).items()}
+    members |= _pickled(payload) | {_BUILD: json.dumps(_root_build()).encode()}
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        for name, content in sorted(members.items()):
+            member = zipfile.ZipInfo(name)
+            member.external_attr = 0o644 << 16
+            archive.writestr(member, content, zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED)
+    return buffer.getvalue()
+
+
+def payload() -> Any:
+    """In a process that runs from an archive: what was packed."""
+    choose_libraries()
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, names: tuple[str, str]) -> user_files.File:
+            return user_files.File(names[0], (installation.PREFIX / names[1]).read_bytes())
+
+    with open(installation.PREFIX / _PAYLOAD, "rb") as file:
+        return Unpickler(file).load()
+
+
+def _pickled(value: object) -> dict[str, bytes]:
+    """The pickle, and the user's files beside it, where people can see them."""
+    members = {}
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, file: object) -> tuple[str, str] | None:
+            if not isinstance(file, user_files.File):
+                return None
+            members[member := f"job/{user_files.digest(file.content)}/{Path(file.name).name}"] = file.content
+            return file.name, member
+
+    Pickler(buffer := io.BytesIO(), PICKLE_PROTOCOL).dump(value)
+    return members | {_PAYLOAD: buffer.getvalue()}
+
+
+def _root_build() -> list[str]:
+    root = interpreter.root()
+    return [str(root.gROOT.GetVersion()), str(root.gROOT.GetLibDir()), str(root.gROOT.GetConfigFeatures())]
+
+
+@cache
+def choose_libraries() -> None:
+    """Removes those that do not fit this node. ROOT is loaded first, since it brings the C++ library."""
+    interpreter.without_relative_library_path()
+    folder = installation.PREFIX / "lib"
+    os.environ["LUNDFRAME_LIBRARIES"] = str(folder)
+    if _root_build() != json.loads((installation.PREFIX / _BUILD).read_text()):
+        for library in folder.glob("liblundframe_root*"):
+            library.unlink()
+    for library in folder.glob("liblundframe_core*"):
+        try:
+            ctypes.CDLL(str(library))
+        except OSError:  # another processor, or an older system
+            library.unlink()

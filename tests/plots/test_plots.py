@@ -1,0 +1,99 @@
+import os
+from pathlib import Path
+
+import awkward as ak
+import numpy as np
+import pytest
+
+import lundframe
+from lundframe import options, plots
+from lundframe.commands.cli import main
+from lundframe.measurement import read_density, read_response
+
+
+@pytest.fixture(scope="module")
+def made(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("plots")
+    for name, settings in {"unfolding_inputs": ["Lund.planes=secondary"], "systematics": [], "atlas": []}.items():
+        job = options.load(options.find(name))
+        options.apply_settings(job, settings)
+        job.output = folder / f"{name}.root"
+        job.run()
+    jets = lundframe.Jets("LundJet")
+    lund, truth = lundframe.LundDeclusterer("Lund", jets), lundframe.TruthJets("Gen", jets)
+    event = ["Input_weight", "Input_seed"]
+    chain = [
+        lundframe.LundDensity("None", lund, *event, pt_edges=[1, 2]),
+        lundframe.LundDensity("Some", lund, *event, pt_edges=[1, 2, 9000], folder="some"),
+        lundframe.LundResponse("Response", lund, lundframe.LundDeclusterer("GenLund", truth), *event, pt_edges=[1, 2]),
+    ]
+    lundframe.Job(chain=chain, output=folder / "empty.root").run()
+    lundframe.Job(chain=[lund], output=folder / "lund.root").run()
+    return folder
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "plane {}/systematics.root --pt 2500 --max 0.3",
+        "ratio SPRA2={}/systematics.root {}/unfolding_inputs.root",
+        "slices {}/systematics.root {}/unfolding_inputs.root --variable 0 2",
+        "jet {}/unfolding_inputs.root --entry 1",
+        "response {}/systematics.root",
+        "purity {}/systematics.root",
+        "efficiency {}/systematics.root",
+    ],
+)
+@pytest.mark.parametrize(("suffix", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG")])
+@pytest.mark.filterwarnings("error")
+def test_every_kind(made, arguments, suffix, start):
+    assert main(["plot", *arguments.replace("{}", str(made)).split(), "--output", f"picture.{suffix}"]) == 0
+    assert Path(f"picture.{suffix}").read_bytes().startswith(start)
+
+
+def test_pictures_show_the_numbers(made):
+    density, simulation = read_density(made / "systematics.root"), read_response(made / "systematics.root")
+    drawn = plots.plane(density, pt=2500).axes[0].collections[0].get_array()
+    np.testing.assert_array_equal(drawn.filled(0), density.values[1])
+    drawn = plots.efficiency(simulation).axes[0].collections[0].get_array()
+    np.testing.assert_array_equal(drawn.filled(np.nan).ravel(), simulation.nominal.emissions.efficiency[:80])
+    drawn = plots.ratio(density, density).axes[0].collections[0].get_array()
+    assert set(drawn.compressed()) == {1}
+
+    plane = lundframe.read(made / "unfolding_inputs.root").Lund[1, 0]
+    primary = plots.diagram(made / "unfolding_inputs.root", entry=1).axes[0].lines[-1]
+    np.testing.assert_allclose(primary.get_ydata(), ak.to_numpy(np.log(plane.kt[plane.depth == 0])))
+
+
+def test_published_points_on_a_slice(made, data):
+    published = read_density(data / "ATLAS_2020_I1790256.yoda.gz")
+    figure = plots.slices({"ATLAS": published, "Pythia": read_density(made / "atlas.root")}, "angle", 0.8, 0.8)
+    np.testing.assert_array_equal(figure.axes[0].containers[0].lines[0].get_ydata(), published.values[0, :, 2])
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("ratio {}/atlas.root {}/systematics.root", "different angle_edges"),
+        ("slices {}/atlas.root --angle 9", "is 9, but the bins go from 0 to 4.33"),
+        ("plane {}/systematics.root --pt 100", "the jet pt is 100"),
+        ("plane {}/atlas.root:other", "no output of a LundDensity"),
+        ("plane {}/lund.root", "run a job that has one, such as options/density.py"),
+        ("plane {}/empty.root", "the density has no jets with emissions"),
+        (
+            "plane {}/empty.root:some",
+            "no jets of 1 to 2 GeV with emissions in its bins; choose another bin, as with --pt 2",
+        ),
+        ("ratio {}/empty.root {}/empty.root:some", "the numerator has no jets"),
+        ("slices {}/empty.root:some {}/empty.root --pt 2 --angle 1", "empty has no jets"),
+        ("purity {}/empty.root", "the simulation has no jets"),
+        ("response {}/empty.root", "the simulation has no matched emissions"),
+        ("plane {}/atlas.root --title $\\bad$", "cannot be drawn"),
+        ("plane {}/atlas.root --output notes.txt", "must end in .pdf or .png or .svg"),
+        ("jet {}/unfolding_inputs.root --entry 5000", "has no entry 5000"),
+        ("jet {}/unfolding_inputs.root --jet 7", "no jet 7"),
+    ],
+)
+def test_mistakes(made, fails, arguments, message):
+    assert message in fails("plot", *arguments.replace("{}", str(made)).split())
+    assert os.listdir() == []

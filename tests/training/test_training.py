@@ -1,0 +1,201 @@
+import re
+from pathlib import Path
+
+import awkward as ak
+import numpy as np
+import onnx
+import pytest
+import uproot
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lundframe import Jets, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra, installation
+from lundframe.commands.cli import main
+from lundframe.statistics import Roc
+from lundframe.training import fitting, shards
+from lundframe.training.models import train
+from lundframe.training.recipes import Training
+from support import files
+
+
+@pytest.fixture(scope="module")
+def samples(tmp_path_factory):
+    """The signal and the background of the shipped sample."""
+    folder, jets = tmp_path_factory.mktemp("samples"), files.simulated()
+    with uproot.open(installation.SAMPLE) as file:
+        runs = file["Events"]["run"].array()
+    for name, number in (("w.root", 22), ("qcd.root", 21)):
+        files.sample(folder / name, jets[runs == number])
+    return [str(folder / "w.root")], [str(folder / "qcd.root")]
+
+
+def shipped_chain():
+    return LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
+
+
+def auc(scores, events):
+    return Roc(*(ak.flatten(scores[events.run == number]) for number in (22, 21))).auc
+
+
+@pytest.mark.parametrize(
+    ("tagger", "options", "lowest"),
+    [
+        ("bdt", {}, 0.85),
+        ("dnn", {"epochs": 10}, 0.8),
+        ("lstm", {"epochs": 6}, 0.7),
+        ("lstm_secondary", {"epochs": 4, "settings": ["Features.leading=dot_mmdt"]}, 0.7),
+        ("lund_cnn", {"epochs": 1, "entries": 60}, 0),
+        ("tree", {"epochs": 6, "settings": ["Features.kt_min=0.2"]}, 0.7),
+    ],
+)
+def test_a_model_learns_and_scores_alike_in_the_event_loop(samples, run, tagger, options, lowest):
+    report = train(Training(tagger, *samples, **options), "model.onnx")
+    jets, difference = re.search(r"On ([\d,]+) jets, the event loop's scores are within (\S+)", report).groups()
+    assert int(jets.replace(",", "")) > 100
+    assert float(difference) < 1e-4
+    assert [path.name for path in Path().iterdir()] == ["model.onnx"]
+    assert report.startswith(onnx.load("model.onnx").doc_string)
+    if lowest:
+        events = run(OnnxTagger("Tag", shipped_chain(), model="model.onnx"), copy=["run"])
+        assert auc(events.Tag.score, events) > lowest
+
+
+def test_an_interrupted_training_goes_on_to_the_same_model(samples, monkeypatch, fails):
+    training = Training("lstm", *samples, epochs=3, entries=200)
+    train(training, "whole.onnx")
+    epochs, run_epoch = [], fitting.FittedNetwork._run_epoch
+
+    def interrupted(self, epoch):
+        epochs.append(epoch)
+        if epochs == [0, 1]:
+            raise KeyboardInterrupt
+        run_epoch(self, epoch)
+
+    monkeypatch.setattr(fitting.FittedNetwork, "_run_epoch", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        train(training, "resumed.onnx")
+    other = ["train", "lstm", "--signal", *samples[0], "--background", *samples[1], "--output", "resumed.onnx"]
+    assert "holds the steps of another training" in fails(*other)
+    train(training, "resumed.onnx")
+    assert epochs == [0, 1, 1, 2]
+    assert Path("resumed.onnx").read_bytes() == Path("whole.onnx").read_bytes()
+
+
+def test_training_stops_early_and_keeps_the_best_epoch(samples, monkeypatch):
+    losses = iter([0.6, 0.5, 0.7, 0.7, 0.7, 0.7, 0.6, 0.5])
+    monkeypatch.setattr(fitting.FittedNetwork, "_validation_loss", lambda _: next(losses))
+    assert "after 2 of 6 epochs" in train(Training("dnn", *samples, entries=100), "stopped.onnx")
+    train(Training("dnn", *samples, entries=100, epochs=2), "short.onnx")
+    assert onnx.load("stopped.onnx").graph == onnx.load("short.onnx").graph
+
+
+@pytest.mark.parametrize("tagger", ["bdt", "dnn"])
+def test_event_weights_count_even_if_negative(run, tagger):
+    """Both files hold both classes, and only the weights say which is which."""
+    with uproot.open(installation.SAMPLE) as file:
+        branches = file["Events"].arrays(filter_name=["run", "Jet_*", "Particle_*"])
+    tables = {
+        name: ak.zip({f.removeprefix(f"{name}_"): branches[f] for f in branches.fields if f.startswith(name)})
+        for name in ("Jet", "Particle")
+    }
+    for name, number in (("signal.root", 22), ("background.root", 21)):
+        files.write_tree(name, tables | {"genWeight": np.where(branches.run == number, 1.0, -0.02)})
+    train(Training(tagger, ["signal.root"], ["background.root"], epochs=12), "model.onnx")
+    events = run(OnnxTagger("Tag", shipped_chain(), model="model.onnx"), copy=["run"])
+    assert auc(events.Tag.score, events) > 0.8
+
+
+def test_the_likelihood_with_a_secondary_plane(samples, command, run):
+    options = ["--signal", *samples[0], "--background", *samples[1], "--set", "Train.pt_edges=1000,7000"]
+    command("train", "likelihood_secondary", *options, "--output", "both.root")
+    command("train", "likelihood", *options, "--set", "Train.leading=mass", "--output", "primary.root")
+    lund = shipped_chain()
+    events = run(*(LikelihoodTagger(n, lund, model=f"{n}.root", terms=True) for n in ("both", "primary")), copy=["run"])
+    np.testing.assert_allclose(
+        ak.flatten(events.both.score - events.both.secondary), ak.flatten(events.primary.score), atol=1e-5
+    )
+    assert auc(events.both.secondary, events) > 0.6
+    with uproot.open("both.root") as file:
+        for sums in np.split(file["likelihood_sums"].values(), 2):
+            assert sums[-80 * 32 :].sum() == sums[1 : 1 + 15 * 320].sum() > 400  # the map, and the leading emissions
+
+
+def test_a_mass_window_hides_the_mass(samples, run):
+    settings = ["Train.pt_edges=1000,7000", "Train.mass_window=65,105", "Train.z_step=10"]
+    train(Training("likelihood", *samples, settings=settings), "window.root")
+    events = run(LikelihoodTagger("Tag", shipped_chain(), model="window.root", terms=True))
+    mass = ak.firsts(events.Lund.mass[events.Lund.z > 0.025], axis=2)
+    inside = (mass > 65) & (mass < 105)
+    [high], [low] = ({*ak.drop_none(ak.flatten(events.Tag.leading[side])).tolist()} for side in (inside, ~inside))
+    assert high > 0 > low
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message", "status"),
+    [
+        (["--output", "model.root"], "must end in .onnx", 2),
+        (["--epochs", "0"], "--epochs is 0, but must be from 1", 2),
+        (["--set", "Features.kt_min=-1"], "kt_min is -1", 2),
+        (["--set", "Features.features=tree"], "lstm needs the features sequence", 2),
+        (["--options", "options/unfolding_inputs.py"], "has 2 LundDeclusterers, but must have one", 2),
+        (["--tree", "Evnts"], "Evnts", 2),
+        (["--entries", "2"], "too few to hold some back", 3),
+    ],
+)
+def test_mistakes(samples, capfd, arguments, message, status):
+    words = ["train", "lstm", "--signal", *samples[0], "--background", *samples[1], "--output", "model.onnx"]
+    assert main([*words, *arguments]) == status
+    assert message in capfd.readouterr().err.splitlines()[-1]
+    assert not list(Path().iterdir())
+
+
+def test_a_corrected_command_takes_over_from_a_failed_one(samples, capfd):
+    def said(status, signal, edges):
+        words = ["--signal", *signal, "--background", *samples[1], "--set", f"Train.pt_edges={edges}"]
+        assert main(["train", "likelihood_secondary", *words, "--output", "model.root"]) == status
+        return capfd.readouterr().err
+
+    Path("bad.root").touch()
+    assert "Reading the background" in said(3, ["bad.root"], "10,20")
+    assert "Reading the background" not in said(3, ["bad.root"], "10,20")
+    assert "pt_edges is 10, 20 (GeV), but must have a bin with both" in said(2, samples[0], "10,20")
+
+
+def test_no_file_may_be_both_signal_and_background(samples, fails):
+    words = ["--signal", *samples[0], "--background", *samples[0], "--output", "model.onnx"]
+    assert "is listed twice" in fails("train", "lstm", *words)
+
+
+def test_shards_hold_each_jet_once_and_keep_events_together(samples, monkeypatch):
+    from lundframe.training import jobs
+
+    job = jobs.job_for(Training("lstm", *samples), 1)
+    outputs = [jobs.run_once(job, "jets", names, Path(f"step{i}")) for i, names in enumerate(samples)]
+    monkeypatch.setattr(shards, "_SHARD_BYTES", 20_000)
+    shards.write(Path("jets"), outputs, 1)
+    assert len(list(Path("jets").glob("training*"))) > 3
+
+    def keys(batch):
+        return [part.tobytes() for part in np.split(batch.tables[0], np.cumsum(batch.rows[0])[:-1])]
+
+    stored, random = shards.Shards(Path("jets")), np.random.default_rng(1)
+    dealt = [(key, part) for part in shards.PARTS for batch in stored.batches(part, 16, random) for key in keys(batch)]
+    part_of, count = dict(dealt), 0
+    for output in outputs:
+        for batch, _, events in shards.read_features(output, 0, "Features_pt"):
+            assert len({(event, part_of[key]) for event, key in zip(events, keys(batch), strict=True)}) == len(
+                {*events}
+            )
+            count += len(batch)
+    assert count == len(dealt) == 1001
+    weights = sum(np.bincount(b.label, b.weight, 2) for part in shards.PARTS for b in stored.read(part))
+    assert weights == pytest.approx([500.5, 500.5])
+
+
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=8), st.data())
+def test_taking_jets_takes_their_rows(sizes, data):
+    chosen = data.draw(st.lists(st.integers(0, len(sizes) - 1), min_size=1))
+    rows, numbers = np.array(sizes), np.arange(len(sizes))
+    table = np.arange(rows.sum())[:, np.newaxis]
+    taken = shards.Batch(numbers, numbers, [table], [rows]).take(np.array(chosen))
+    assert np.array_equal(taken.tables[0], np.concatenate([np.split(table, np.cumsum(rows))[i] for i in chosen]))
