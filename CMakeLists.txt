@@ -37,7 +37,7 @@ set(targets core)
 # The framework. It loads only into the ROOT that it was built with, so its name says which that is.
 find_package(ROOT 6.36 CONFIG COMPONENTS ROOTDataFrame)
 if(ROOT_FOUND)
-  file(GLOB sources CONFIGURE_DEPENDS src/framework/*.cpp src/algorithms/*.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/framework/*.cpp src/common/*.cpp src/algorithms/*.cpp)
   add_library(lundframe SHARED src/precompiled.cpp ${sources})
   add_library(lundframe::lundframe ALIAS lundframe)
   math(EXPR root_version "${ROOT_VERSION_MAJOR} * 10000 + ${ROOT_VERSION_MINOR} * 100 + ${ROOT_VERSION_PATCH}")

@@ -21,8 +21,7 @@ endforeach()
 
 # The algorithms are otherwise compiled only by the interpreter, which shows few warnings.
 if(LUNDFRAME_WARNINGS_AS_ERRORS)
-  file(GLOB headers ../include/lundframe/algorithms/[A-Z]*.h)
-  list(FILTER headers EXCLUDE REGEX "ReaderConfig|OnnxModel")
+  file(GLOB headers ../include/lundframe/algorithms/*.h)
   set(code "")
   foreach(header ${headers})
     cmake_path(GET header STEM name)

@@ -2,7 +2,7 @@
 
 #include "timing.h"
 
-#include <lundframe/algorithms/likelihoodFile.h>
+#include <lundframe/common/likelihoodFile.h>
 #include <lundframe/core/rescale.h>
 
 namespace {

@@ -11,4 +11,5 @@
 #include "lundframe/algorithms/SoftDrop.h"
 #include "lundframe/algorithms/TaggedWalk.h"
 #include "lundframe/algorithms/WeightVariation.h"
-#include "lundframe/algorithms/valueOutputs.h"
+#include "lundframe/common/valueOutputs.h"
+#include "lundframe/framework/book/columnNodes.h"

@@ -1,8 +1,8 @@
 #pragma once
 
-// The types that algorithms pass on, and the framework that books them. Each algorithm has its own header.
+// This gives the types that algorithms pass on, and the framework that books them. Each algorithm has its own header.
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 #include "lundframe/core/Declustering.h"
 #include "lundframe/core/Jets.h"
-#include "lundframe/framework/Step.h"
+#include "lundframe/framework/algorithm.h"

@@ -205,7 +205,7 @@ void JetReader::review(const Counts& counts) const {
           toText(config.closure_tolerance));
 }
 
-ROOT::RVecF JetReader::closures(const Jets& jets) {
+Array<float> JetReader::closures(const Jets& jets) {
   return tabulate<float>(jets, [](const Jet& jet) { return jet.stored_pt > 0 ? jet.pt() / jet.stored_pt : 0; });
 }
 

@@ -2,6 +2,12 @@
 
 namespace lundframe {
 
+std::vector<int> Jets::inputIndices() const {
+  std::vector<int> indices;
+  for (const Jet& jet : jets) indices.push_back(jet.index);
+  return indices;
+}
+
 void Jets::closeJet(const Jet& origin) {
   Jet jet = origin;
   jet.first = jets.empty() ? 0 : jets.back().first + jets.back().size;

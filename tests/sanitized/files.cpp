@@ -11,8 +11,8 @@
 #include "lundframe/algorithms/LundDensity.h"
 #include "lundframe/algorithms/LundResponse.h"
 #include "lundframe/algorithms/WeightVariation.h"
-#include "lundframe/framework/EventLoop.h"
-#include "lundframe/framework/outputFile.h"
+#include "lundframe/framework/book/EventLoop.h"
+#include "lundframe/framework/book/outputFile.h"
 
 #include <TBasket.h>
 #include <TFile.h>

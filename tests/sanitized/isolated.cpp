@@ -1,8 +1,8 @@
 #include "isolated.h"
 
 #include "fuzzing.h"
-#include "lundframe/framework/ConfigurationError.h"
-#include "lundframe/framework/RootErrors.h"
+#include "lundframe/core/ConfigurationError.h"
+#include "lundframe/framework/book/RootErrors.h"
 
 #include <TEnv.h>
 #include <dlfcn.h>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lundframe/algorithms/chargeProperties.h"
-#include "lundframe/algorithms/multiplicityProperties.h"
+#include "lundframe/common/chargeProperties.h"
+#include "lundframe/common/multiplicityProperties.h"
 
 namespace lundframe {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 
 namespace lundframe {
 
@@ -16,6 +16,7 @@ public:
     s.input("particles", "Jets whose constituents are pooled: usually a whole event's tracks.");
     s.input("jets", "The jets, which keep their axes.");
     s.property("radius", &Config::radius, above(0), "The cone's radius, in pseudorapidity and azimuth.");
+    s.keepsJetsOf("jets");
     describeJetOutputs(s);
   }
 

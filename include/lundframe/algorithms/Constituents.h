@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 
 namespace lundframe {
 
@@ -10,8 +10,8 @@ public:
   struct Config {};
 
   struct Result {
-    ROOT::RVecI jetIdx, index, charge, kind;
-    ROOT::RVecF pt, eta, phi, mass;
+    Array<int> jetIdx, index, charge, kind;
+    Array<float> pt, eta, phi, mass;
   };
 
   template <class Schema> static void describe(Schema& s) {

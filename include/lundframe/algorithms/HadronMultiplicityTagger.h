@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/multiplicityProperties.h"
+#include "lundframe/common/multiplicityProperties.h"
 
 namespace lundframe {
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lundframe/algorithms/softDropProperties.h"
-#include "lundframe/algorithms/valueOutputs.h"
+#include "lundframe/common/softDropProperties.h"
+#include "lundframe/common/valueOutputs.h"
 
 namespace lundframe {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 #include "lundframe/core/cluster.h"
 
 #include <fastjet/ClusterSequence.hh>

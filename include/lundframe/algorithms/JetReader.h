@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lundframe/algorithms/ReaderConfig.h"
-#include "lundframe/algorithms/jetOutputs.h"
-#include "lundframe/framework/InputColumn.h"
+#include "lundframe/common/ReaderConfig.h"
+#include "lundframe/common/jetOutputs.h"
+#include "lundframe/framework/describe/InputColumn.h"
 
 namespace lundframe {
 
@@ -51,7 +51,7 @@ private:
 
   JetReader(const Config& config, Validated);
 
-  static ROOT::RVecF closures(const Jets& jets);
+  static Array<float> closures(const Jets& jets);
   static int count(const Jets& jets, Kind kind);
   static int count(const Jets& jets, JetStatus status);
   static int count(const Jets& jets, Closure closure);
@@ -59,6 +59,6 @@ private:
   std::shared_ptr<const Bindings> bindings_;
 };
 
-LUNDFRAME_PRECOMPILED(CallNode<Jets, InputColumn>);
+LUNDFRAME_PRECOMPILED(ReaderNode<Jets, InputColumn>);
 
 } // namespace lundframe

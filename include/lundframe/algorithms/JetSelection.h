@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 
 namespace lundframe {
 
@@ -29,8 +29,8 @@ public:
     s.leavesTaggersAlone();
     describeJetOutputs(s);
     s.output(
-        "index", [](const Jets& jets) { return tabulate<int>(jets, [](const Jet& jet) { return jet.index; }); },
-        "The jet's position in the input.");
+         "index", [](const Jets& jets) { return Array<int>(jets.inputIndices()); }, "The jet's position in the input.")
+        .perJet();
     s.counter("jets", &Jets::size, "jets kept");
   }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include "lundframe/core/vary.h"
-#include "lundframe/framework/Step.h"
+#include "lundframe/framework/algorithm.h"
 
 namespace lundframe {
 
-/// A systematic variation of jets: each histogram downstream of them is filled once more, with the jets changed.
+/// A systematic variation of jets: everything downstream of them is computed once more, with the jets changed.
 class JetVariation {
 public:
   using Config = DetectorShift;
@@ -24,6 +24,7 @@ public:
     s.property("angular_smearing", &Config::angular_smearing, between(0, 1),
                "The width of a Gaussian step in each particle's rapidity and azimuth.");
     s.property("jet_scale", &Config::jet_scale, factor, "A factor on the jet's axis, which cuts and bins see, alone.");
+    s.drawsRandomNumbers(s.config().tracking_efficiency < 1 || s.config().angular_smearing > 0);
   }
 
   explicit JetVariation(Config config) : config_(validated<JetVariation>(config)) {}

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
-#include "lundframe/algorithms/likelihoodFile.h"
-#include "lundframe/algorithms/modelFile.h"
+#include "lundframe/common/jetOutputs.h"
+#include "lundframe/common/likelihoodFile.h"
+#include "lundframe/common/modelFile.h"
 
 namespace lundframe {
 
@@ -18,14 +18,16 @@ public:
 
   struct Result {
     std::vector<LikelihoodModel::Terms> jets;
-    ROOT::RVecF contributions;
+    Array<float> contributions;
   };
 
   template <class Schema> static void describe(Schema& s) {
     s.input("lund", "The declustered jets.");
-    s.property("model", &Config::model, "The shipped model \"w\", or the path of a trained one.");
-    s.property("terms", &Config::terms, "Whether to write the terms of the score.");
-    s.property("contributions", &Config::contributions, "Whether to write what each emission adds to the score.");
+    s.property("model", &Config::model, "The shipped model \"w\", or the path of a trained one.")
+        .namesFile(&likelihoodFile::pathOf);
+    s.property("terms", &Config::terms, "Whether to write the terms of the score.").leavesResultsAlone();
+    s.property("contributions", &Config::contributions, "Whether to write what each emission adds to the score.")
+        .leavesResultsAlone();
     s.property("allow_other_chain", &Config::allow_other_chain,
                "Whether to use the model behind other rescaling or cuts than it was trained behind.");
 
@@ -73,7 +75,7 @@ private:
   using Terms = LikelihoodModel::Terms;
   using Status = LikelihoodModel::Status;
 
-  template <class T, auto field> static ROOT::RVec<T> each(const Result& result) {
+  template <class T, auto field> static Array<T> each(const Result& result) {
     return tabulate<T>(result.jets, std::mem_fn(field));
   }
 
@@ -88,8 +90,8 @@ private:
 };
 
 LUNDFRAME_PRECOMPILED(CallNode<LikelihoodTagger::Result, Declustering>);
-LUNDFRAME_PRECOMPILED(OutputNode<LikelihoodTagger::Result, ROOT::RVecF>);
-LUNDFRAME_PRECOMPILED(OutputNode<LikelihoodTagger::Result, ROOT::RVecI>);
+LUNDFRAME_PRECOMPILED(OutputNode<LikelihoodTagger::Result, Array<float>>);
+LUNDFRAME_PRECOMPILED(OutputNode<LikelihoodTagger::Result, Array<int>>);
 LUNDFRAME_PRECOMPILED(CountNode<LikelihoodTagger::Result>);
 
 } // namespace lundframe

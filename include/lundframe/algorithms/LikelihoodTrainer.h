@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lundframe/algorithms/leadingProperties.h"
-#include "lundframe/algorithms/likelihoodFile.h"
+#include "lundframe/common/leadingProperties.h"
+#include "lundframe/common/likelihoodFile.h"
 
 #include <optional>
 
@@ -31,7 +31,8 @@ public:
     describeLeadingRule(s);
     s.property("secondary", &Config::secondary, "Whether the leading emission's own plane counts too.");
     s.property("first_pass", &Config::first_pass,
-               "A model with a secondary plane. The job then fills only the map that joins its two likelihoods.");
+               "A model with a secondary plane. The job then fills only the map that joins its two likelihoods.")
+        .namesFile(&likelihoodFile::pathOf);
     s.property("mass_step", &Config::mass_step, between(1e-3, 10), "Bin width in the leading emission's ln m.");
     s.property("mass_window", &Config::mass_window, between(0, 1e6, "GeV"),
                "Two masses. The likelihood then knows only whether the leading emission's is between them.");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/emissionOutputs.h"
+#include "lundframe/common/emissionOutputs.h"
 
 namespace lundframe {
 

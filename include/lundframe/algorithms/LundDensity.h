@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/planeProperties.h"
+#include "lundframe/common/planeProperties.h"
 
 namespace lundframe {
 
@@ -17,7 +17,7 @@ public:
     PlaneConfig::describe(s);
     s.property("covariance", &Config::covariance,
                "Whether to fill the covariance between bins, which allows 4000 of them.");
-    s.output("bin", [](const Result& entry) { return ROOT::RVecI(entry.bin_of_row); }, "Each jet's bin of pt, or -1.");
+    s.output("bin", [](const Result& entry) { return Array<int>(entry.bin_of_row); }, "Each jet's bin of pt, or -1.");
     s.counter("jets", [](const Result& entry) { return entry.jets.size(); }, "jets in the bins");
     s.counter("emissions", [](const Result& entry) { return entry.emissions.size(); }, "emissions in the bins");
   }
@@ -44,7 +44,7 @@ private:
 
 LUNDFRAME_PRECOMPILED(CallNode<DensityEntry, Declustering, double, double>);
 LUNDFRAME_PRECOMPILED(OutputNode<DensityEntry, const void*>);
-LUNDFRAME_PRECOMPILED(OutputNode<DensityEntry, ROOT::RVecI>);
+LUNDFRAME_PRECOMPILED(OutputNode<DensityEntry, Array<int>>);
 LUNDFRAME_PRECOMPILED(CountNode<DensityEntry>);
 
 } // namespace lundframe

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
-#include "lundframe/algorithms/planeProperties.h"
+#include "lundframe/common/jetOutputs.h"
+#include "lundframe/common/planeProperties.h"
 
 namespace lundframe {
 
@@ -48,7 +48,7 @@ public:
   }
 
 private:
-  template <auto list, auto level> static ROOT::RVecI each(const Result& entry) {
+  template <auto list, auto level> static Array<int> each(const Result& entry) {
     return tabulate<int>(entry.*list, std::mem_fn(level));
   }
 
@@ -64,7 +64,7 @@ private:
 
 LUNDFRAME_PRECOMPILED(CallNode<ResponseEntry, Declustering, Declustering, double, double>);
 LUNDFRAME_PRECOMPILED(OutputNode<ResponseEntry, const void*>);
-LUNDFRAME_PRECOMPILED(OutputNode<ResponseEntry, ROOT::RVecI>);
+LUNDFRAME_PRECOMPILED(OutputNode<ResponseEntry, Array<int>>);
 LUNDFRAME_PRECOMPILED(CountNode<ResponseEntry>);
 
 } // namespace lundframe

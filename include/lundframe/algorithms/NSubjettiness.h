@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/valueOutputs.h"
+#include "lundframe/common/valueOutputs.h"
 #include "lundframe/core/shapes.h"
 
 namespace lundframe {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/OnnxModel.h"
+#include "lundframe/common/OnnxModel.h"
 #include "lundframe/core/JetValues.h"
 
 namespace lundframe {
@@ -17,7 +17,8 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("lund", "The declustered jets.");
     s.property("model", &Config::model,
-               "The path of a model, or a shipped one: w_tree, w_lstm, w_bdt, top_tree or quark_tree.");
+               "The path of a model, or a shipped one: w_tree, w_lstm, w_bdt, top_tree or quark_tree.")
+        .namesFile(&modelFile::onnxPathOf);
     s.property("allow_other_chain", &Config::allow_other_chain,
                "Whether to use the model behind other rescaling or cuts than it was trained behind.");
     s.output("score", &Result::score, "Larger is more like signal; -999 where status is 3.");
@@ -27,7 +28,7 @@ public:
 
   explicit OnnxTagger(const Config& config)
       : config_(config), model_(onBehalfOf("the model \"" + config.model + '"', [&] {
-          return std::make_shared<const OnnxModel>(modelFile::pathOf(config.model, "", ".onnx"));
+          return std::make_shared<const OnnxModel>(modelFile::onnxPathOf(config.model));
         })) {}
 
   void connect(const Lineage& lineage) const {
@@ -37,7 +38,7 @@ public:
 
   Result operator()(const Declustering& jets) const {
     const modelFile::Labels& labels = model_->labels();
-    Result result{ROOT::RVecF(jets.size(), unscored), ROOT::RVecI(jets.size(), empty)};
+    Result result{Array<float>(jets.size(), unscored), Array<int>(jets.size(), empty)};
     for (int row = 0; row < jets.size(); ++row) {
       const DeclusteredJet& jet = jets.jets[row];
       if (jet.status != JetStatus::good) continue;

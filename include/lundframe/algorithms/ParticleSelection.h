@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 
 namespace lundframe {
 
@@ -23,6 +23,7 @@ public:
     s.property("kinds", &Config::kinds,
                oneOf({"unknown", "charged_hadron", "electron", "muon", "photon", "neutral_hadron", "neutrino"}),
                "The kinds kept; empty keeps all.");
+    s.keepsJetsOf("jets");
     describeJetOutputs(s);
   }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/framework/Step.h"
+#include "lundframe/framework/algorithm.h"
 
 namespace lundframe {
 
@@ -20,7 +20,7 @@ public:
 
   explicit ScoreFilter(Config config) : config_(validated<ScoreFilter>(config)) {}
 
-  bool operator()(const ROOT::RVecF& scores) const {
+  bool operator()(const Array<float>& scores) const {
     int jets = 0;
     for (const float score : scores) jets += score >= config_.score_min;
     return jets >= config_.jets_min;
@@ -30,6 +30,6 @@ private:
   Config config_;
 };
 
-LUNDFRAME_PRECOMPILED(CallNode<bool, ROOT::RVecF>);
+LUNDFRAME_PRECOMPILED(CallNode<bool, Array<float>>);
 
 } // namespace lundframe

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
-#include "lundframe/algorithms/softDropProperties.h"
+#include "lundframe/common/jetOutputs.h"
+#include "lundframe/common/softDropProperties.h"
 
 namespace lundframe {
 
@@ -17,6 +17,7 @@ public:
     describeSoftDrop(s);
     s.property("tagging", &Config::tagging,
                "Whether a jet in which no splitting passes is left empty, and not with one particle.");
+    s.keepsJetsOf("lund");
     describeJetOutputs(s);
     s.output("zg", &passed<&Splitting::z>, "z of the splitting that passed; -1 if none did.");
     s.output("rg", &passed<&Splitting::delta>, "Its delta; -1 if none did.");
@@ -28,7 +29,7 @@ public:
   Result operator()(const Declustering& jets) const { return softDrop(jets, config_, config_.tagging); }
 
 private:
-  template <double Splitting::* field> static ROOT::RVecF passed(const Jets& jets) {
+  template <double Splitting::* field> static Array<float> passed(const Jets& jets) {
     return tabulate<float>(jets, [](const Jet& jet) { return jet.groomed_at.*field; });
   }
 

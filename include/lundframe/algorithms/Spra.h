@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/jetOutputs.h"
+#include "lundframe/common/jetOutputs.h"
 #include "lundframe/core/rescale.h"
 
 namespace lundframe {
@@ -19,6 +19,7 @@ public:
                "Radius of the subjets in which neutral hadrons give up their pt.");
     s.property("electromagnetic_radius", &Config::electromagnetic_radius, above(0),
                "Radius of the subjets in which, for spra2, photons then do.");
+    s.keepsJetsOf("jets");
     describeJetOutputs(s);
   }
 

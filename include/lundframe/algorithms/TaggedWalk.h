@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/emissionOutputs.h"
+#include "lundframe/common/emissionOutputs.h"
 
 namespace lundframe {
 
@@ -22,7 +22,7 @@ public:
 
   void connect(Lineage& lineage) const { config_.record(lineage); }
 
-  Result operator()(const Declustering& jets, const ROOT::RVecI& tags) const {
+  Result operator()(const Declustering& jets, const Array<int>& tags) const {
     return followTags(jets, {tags.data(), static_cast<int>(tags.size())}, config_);
   }
 
@@ -36,7 +36,7 @@ private:
   Config config_;
 };
 
-LUNDFRAME_PRECOMPILED(CallNode<Declustering, Declustering, ROOT::RVecI>);
+LUNDFRAME_PRECOMPILED(CallNode<Declustering, Declustering, Array<int>>);
 LUNDFRAME_PRECOMPILED(CountNode<Declustering>);
 
 } // namespace lundframe

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "lundframe/algorithms/leadingProperties.h"
-#include "lundframe/algorithms/modelFile.h"
+#include "lundframe/common/leadingProperties.h"
+#include "lundframe/common/modelFile.h"
 
 namespace lundframe {
 
@@ -12,8 +12,8 @@ public:
 
   struct Result {
     Features values;
-    std::array<ROOT::RVecI, maxFeatureTables> rows;
-    ROOT::RVecF pt;
+    std::array<Array<int>, maxFeatureTables> rows;
+    Array<float> pt;
   };
 
   template <class Schema> static void describe(Schema& s) {
@@ -57,7 +57,7 @@ private:
       if (t > 0) output.onlyWith("two_sequences or tree", exists);
     };
     add(
-        "", [](const Result& result) { return ROOT::RVecF(result.values[t].begin(), result.values[t].end()); },
+        "", [](const Result& result) { return Array<float>(result.values[t].begin(), result.values[t].end()); },
         "The values of the " + name + " table, jet by jet and row by row.");
     add("Rows", [](const Result& result) { return result.rows[t]; }, "Each jet's rows in it; 0 for an empty jet.");
   }

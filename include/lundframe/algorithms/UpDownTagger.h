@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/algorithms/chargeProperties.h"
+#include "lundframe/common/chargeProperties.h"
 #include "lundframe/core/analyticScores.h"
 
 namespace lundframe {

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "lundframe/framework/Step.h"
+#include "lundframe/framework/algorithm.h"
+
+#include <cmath>
 
 namespace lundframe {
 
@@ -21,6 +23,7 @@ public:
   explicit WeightVariation(Config config) : config_(config) {}
 
   double operator()(double weight, double alternative) const {
+    if (!std::isfinite(alternative)) throw std::domain_error("an alternative event weight is " + toText(alternative));
     return config_.relative ? weight * alternative : alternative;
   }
 

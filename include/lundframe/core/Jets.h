@@ -65,6 +65,9 @@ struct Jets {
 
   Span<const Particle> constituents(const Jet& jet) const { return {particles.data() + jet.first, jet.size}; }
 
+  /// Each jet's position among the input's jets. The framework knows a collection of jets by this member.
+  std::vector<int> inputIndices() const;
+
   /// Makes a jet of the particles appended since the last one. It inherits the identity of `origin`.
   void closeJet(const Jet& origin);
 

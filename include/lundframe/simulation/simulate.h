@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lundframe/framework/outputFile.h"
+#include "lundframe/framework/book/outputFile.h"
 #include "lundframe/simulation/Detector.h"
 #include "lundframe/simulation/JetTables.h"
 

@@ -57,16 +57,20 @@ def cpp() -> Any:
     if "$" in os.getcwd():
         without_relative_library_path()
     load_library("libROOTDataFrame")
-    for part, folders in {"kernels": ["core"], "framework": ["framework", "algorithms"]}.items():
+    for part, folders in {
+        "kernels": ["core"],
+        "framework": ["framework/describe", "framework/book", "common", "algorithms"],
+    }.items():
         if library := libraries()[part]:
             load_library(str(library))
         else:
             declare("#define LUNDFRAME_WITHOUT_LIBRARY", part)
             include(*(source for folder in folders for source in sorted((installation.SOURCES / folder).glob("*.cpp"))))
+    framework = installation.INCLUDE / "lundframe" / "framework"
     include(
         *(
-            installation.INCLUDE / "lundframe" / "framework" / f"{name}.h"
-            for name in ("EventLoop", "columns", "outputFile")
+            framework / f"{name}.h"
+            for name in ("algorithm", "book/EventLoop", "book/columns", "book/outputFile", "describe/json")
         )
     )
     return root().lundframe

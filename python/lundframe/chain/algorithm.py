@@ -64,10 +64,6 @@ class Algorithm(Component):
 
         with output.working_in(self._copies.folder):
             step = self.step(self.name, {key: local(value) for key, value in self._values.items()}, inputs)
-        # A model's chain is to have the paths that the user gave, wherever it is trained or applied.
-        if (given := self._configured(self._values)).in_history:
-            history = step.lineage.history
-            history[history.size() - 1] = given.historyEntry()
         return [step]
 
     def files(self) -> dict[str, Path]:
@@ -136,7 +132,7 @@ def _compile(header: Path) -> None:
     interpreter.cpp()
     if re.search(r'#\s*include\s*[<"]fastjet/', headers.source(header)):
         interpreter.load_fastjet()
-    if re.search(r'#\s*include\s*[<"](onnxruntime_|lundframe/algorithms/Onnx)', headers.source(header)):
+    if re.search(r'#\s*include\s*[<"](onnxruntime_|lundframe/\w+/Onnx)', headers.source(header)):
         interpreter.load_onnxruntime()
     if _is_builtin(header):
         interpreter.include(header)

@@ -23,9 +23,8 @@ def source(header: Path) -> str:
 
 @cache
 def builtin_headers() -> dict[str, Path]:
-    """An algorithm is a class with a call operator, in a file of its name."""
-    headers = sorted((INCLUDE / "lundframe" / "algorithms").glob("*.h"))
-    return {header.stem: header for header in headers if "operator()" in source(header)}
+    """Each header of that folder is one algorithm, and has its name."""
+    return {header.stem: header for header in sorted((INCLUDE / "lundframe" / "algorithms").glob("*.h"))}
 
 
 def summary(class_name: str, header: Path) -> str:

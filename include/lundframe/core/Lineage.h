@@ -1,0 +1,25 @@
+#pragma once
+
+#include "lundframe/core/Preprocessing.h"
+
+namespace lundframe {
+
+/// How much the input says about what each particle is.
+enum class Identification { none, charges, kinds };
+
+/// What is known of a column before any event is read.
+struct Lineage {
+  Preprocessing preprocessing;
+  Identification identification = Identification::kinds;
+  bool has_secondary_planes = true; ///< This is false if any input is known to lack them.
+
+  /// Takes in what is known of an algorithm's further input.
+  void join(const Lineage& other) { has_secondary_planes &= other.has_secondary_planes; }
+
+  std::string text() const { return preprocessing.text(); }
+
+  /// Throws a ConfigurationError unless the particles are known this well. `remedy` is for inputs with charges alone.
+  void require(Identification needed, const char* subject, const char* remedy = "") const;
+};
+
+} // namespace lundframe

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "lundframe/framework/book/nodes.h"
+#include "lundframe/framework/describe/InputColumn.h"
+
+#include <TRefArray.h>
+
+// These are the nodes for columns whose types are known only at run time. columns.h has the interpreter pick them.
+namespace lundframe {
+
+/// Adds a column of type `Stored` to a list.
+template <class Stored> struct ListNode {
+  static void book(RNode& node, const std::string& name, const std::string& list, const std::string& column);
+};
+
+template <class Stored>
+void ListNode<Stored>::book(RNode& node, const std::string& name, const std::string& list, const std::string& column) {
+  const auto add = [](const InputColumn& before, const Stored& stored) { return InputColumn(before, stored); };
+  node = node.Define(name, add, {list, column});
+}
+
+/// Copies a column. Snapshot crashes on the members of split objects themselves.
+template <class Stored> struct CopyNode {
+  static void book(RNode& node, const std::string& name, const std::string& column);
+};
+
+template <class Stored> void CopyNode<Stored>::book(RNode& node, const std::string& name, const std::string& column) {
+  node = node.Define(name, [](const Stored& stored) { return stored; }, {column});
+}
+
+/// Carries a column's value from one branch of the graph to another, by its address.
+template <class Stored> struct RelayNode {
+  /// With `address`, defines `name` as a copy of the value there, or as 0 or an empty array where it gives null.
+  /// Without, defines `name` as the address of `column`.
+  static void book(RNode& node, const std::string& name, const std::string& column,
+                   const std::function<const void*()>& address);
+};
+
+template <class Stored>
+void RelayNode<Stored>::book(RNode& node, const std::string& name, const std::string& column,
+                             const std::function<const void*()>& address) {
+  const auto locate = [](const Stored& stored) -> const void* { return &stored; };
+  const auto fetch = [address] { return address() ? *static_cast<const Stored*>(address()) : Stored{}; };
+  node = !address               ? node.Define(name, locate, {column})
+         : node.HasColumn(name) ? node.Redefine(name, fetch)
+                                : node.Define(name, fetch);
+}
+
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<float>>);
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<double>>);
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<int>>);
+LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<long long>>);
+LUNDFRAME_PRECOMPILED(ListNode<unsigned>);
+LUNDFRAME_PRECOMPILED(ListNode<long long>);
+LUNDFRAME_PRECOMPILED(ListNode<unsigned long long>);
+LUNDFRAME_PRECOMPILED(ListNode<float>);
+LUNDFRAME_PRECOMPILED(ListNode<double>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<float>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<double>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<bool>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<short>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<int>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<unsigned>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<std::vector<float>>>);
+LUNDFRAME_PRECOMPILED(ListNode<ROOT::RVec<TRefArray>>);
+
+} // namespace lundframe

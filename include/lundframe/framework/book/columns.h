@@ -1,0 +1,42 @@
+#pragma once
+
+#include "lundframe/framework/book/nodes.h"
+
+class TTree;
+
+/// Booking on columns whose types are known only at run time.
+namespace lundframe {
+
+/// Throws a ConfigurationError if there is no such column.
+std::string columnType(RNode& node, const std::string& column);
+
+/// Whether `type` is a number within at most `depth` arrays. An array of TRefArrays counts as two.
+bool holdsNumbers(std::string type, int depth);
+
+/// Books the columns as a list of InputColumn, under hidden names that start with `prefix`. Returns the list's name.
+/// If the frame runs on one thread over a `tree` whose branches it does not vary, those are read from their baskets.
+std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns,
+                       TTree* tree = nullptr);
+
+/// Makes a number or an array of numbers available under a name that can be a branch of the output.
+void defineCopy(RNode& node, const std::string& name, const std::string& column);
+
+/// Defines an RVecI as a copy of an array of bools or integers. One that is no `int` becomes the largest.
+void defineIntegers(RNode& node, const std::string& name, const std::string& column);
+
+/// Defines a double as the product of numeric columns. Of an array, the first element counts. An empty one counts as 1,
+/// and the events that have one are added to `incomplete`.
+void defineProduct(RNode& node, const std::string& name, const std::vector<std::string>& columns, TTree* tree = nullptr,
+                   double* incomplete = nullptr);
+
+/// Defines a double, a whole number below 2^53, as a hash of numeric columns.
+void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns);
+
+/// Defines a `const void*` as the address of a column's value.
+void defineAddress(RNode& node, const std::string& name, const std::string& column);
+
+/// Defines a column of `type` as a copy of the value at an address. Where that is null, it is 0 or an empty array.
+void defineFromAddress(RNode& node, const std::string& name, const std::string& type,
+                       const std::function<const void*()>& address);
+
+} // namespace lundframe

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "lundframe/framework/describe/Schema.h"
+
+namespace lundframe {
+
+/// A binding supplies the functions through which a host, such as RDataFrame, uses an algorithm's types. The
+/// description only stores them. This binding has no host, and so supplies none.
+struct Unbound {
+  template <class T> using Array = std::vector<T>;
+  template <class Algorithm, class Result, class... Parameters> static BoundFunction call() { return nullptr; }
+  template <class Result, class T> static BoundFunction output() { return nullptr; }
+  template <class Result> static BoundFunction counters() { return nullptr; }
+};
+
+namespace detail {
+
+// These detect the optional members of an algorithm.
+template <class A, class = void> inline constexpr bool connects = false;
+template <class A> inline constexpr bool connects<A, std::void_t<decltype(&A::connect)>> = true;
+template <class A, class = void> inline constexpr bool reviews = false;
+template <class A> inline constexpr bool reviews<A, std::void_t<decltype(&A::review)>> = true;
+template <class A, class = void> inline constexpr bool isReader = false;
+template <class A> inline constexpr bool isReader<A, std::void_t<decltype(&A::columns)>> = true;
+template <class A, class = void> inline constexpr bool fillsSums = false;
+template <class A> inline constexpr bool fillsSums<A, std::void_t<decltype(&A::fill)>> = true;
+template <class A, class = void> inline constexpr bool isVariation = false;
+template <class A> inline constexpr bool isVariation<A, std::enable_if_t<A::varies>> = true;
+
+// A collection of jets is a result that can list each jet's position in the input.
+template <class Result, class = void> inline constexpr bool isCollection = false;
+template <class Result> inline constexpr bool isCollection<Result, std::void_t<decltype(&Result::inputIndices)>> = true;
+
+template <class A, class Binding> void describe(Description& description, void* config, void* defaults) {
+  using Config = typename A::Config;
+  using Result = typename Signature<A>::Result;
+  Schema<A, Binding> schema(description, *static_cast<Config*>(config), *static_cast<Config*>(defaults));
+  description.renumbers_jets = isCollection<Result>;
+  A::describe(schema);
+  if constexpr (isCollection<Result>) {
+    const auto indices = [](const Result& result) {
+      return typename Binding::template Array<int>(result.inputIndices());
+    };
+    if (description.needsIndexOutput()) schema.output("index", indices, "The jet's position in the input.").perJet();
+  }
+}
+
+template <class A, class Binding, class... Parameters> AlgorithmType eraseTypes(TypeList<Parameters...>) {
+  using Config = typename A::Config;
+  using Result = typename Signature<A>::Result;
+  static const std::type_info* const parameters[] = {&typeid(Parameters)..., nullptr};
+
+  AlgorithmType type{};
+  type.algorithm = &typeid(A);
+  type.result = &typeid(Result);
+  type.parameters = parameters;
+  type.parameter_count = sizeof...(Parameters);
+  type.newConfig = [](const void* config) -> void* {
+    return config ? new Config(*static_cast<const Config*>(config)) : new Config{};
+  };
+  type.deleteConfig = [](void* config) { delete static_cast<Config*>(config); };
+  type.describe = &describe<A, Binding>;
+  type.construct = [](const void* config) -> void* { return new A(*static_cast<const Config*>(config)); };
+  type.destroy = [](void* algorithm) { delete static_cast<A*>(algorithm); };
+  type.call = reinterpret_cast<void (*)()>(+[](const void* algorithm, const Parameters&... values) -> Result {
+    return (*static_cast<const A*>(algorithm))(values...);
+  });
+  type.bound_call = Binding::template call<A, Result, Parameters...>();
+  type.varies = isVariation<A>;
+  if constexpr (connects<A>)
+    type.connect = [](void* algorithm, Lineage& lineage) { static_cast<A*>(algorithm)->connect(lineage); };
+  if constexpr (reviews<A>)
+    type.review = [](const void* algorithm, const Counts& counts) { static_cast<const A*>(algorithm)->review(counts); };
+  if constexpr (isReader<A>)
+    type.columns = [](const void* algorithm) -> auto& { return static_cast<const A*>(algorithm)->columns(); };
+  if constexpr (fillsSums<A>) {
+    type.sums = [](const void* algorithm, bool nominal) { return static_cast<const A*>(algorithm)->sums(nominal); };
+    type.fill = [](const void* algorithm, const void* result, Sums& sums) {
+      static_cast<const A*>(algorithm)->fill(*static_cast<const Result*>(result), sums);
+    };
+    type.bound_address = Binding::template output<Result, const void*>();
+  }
+  return type;
+}
+
+} // namespace detail
+
+/// Reduces an algorithm to plain functions.
+template <class Algorithm, class Binding> AlgorithmType eraseTypes() {
+  return detail::eraseTypes<Algorithm, Binding>(typename Signature<Algorithm>::Parameters{});
+}
+
+} // namespace lundframe

@@ -1,0 +1,69 @@
+#include "lundframe/common/modelFile.h"
+
+#include "lundframe/algorithms/TaggerFeatures.h"
+#include "lundframe/framework/describe/installation.h"
+
+#include <charconv>
+#include <filesystem>
+
+namespace lundframe::modelFile {
+
+std::string pathOf(const std::string& model, const std::string& prefix, const std::string& suffix) {
+  std::vector<std::string> shipped;
+  std::error_code ignored; // a bundle may have no shipped models
+  for (const auto& file : std::filesystem::directory_iterator(installPrefix() + "/share/lundframe", ignored)) {
+    const std::string stem = file.path().stem();
+    if (file.path().extension() != suffix || stem.rfind(prefix, 0) != 0) continue;
+    if (shipped.emplace_back(stem.substr(prefix.size())) == model) return file.path();
+  }
+  if (model.find_first_of("/.") != std::string::npos || std::filesystem::exists(model, ignored)) return model;
+  std::sort(shipped.begin(), shipped.end());
+  throw ConfigurationError("it is neither a file nor one of the shipped " + joined(shipped));
+}
+
+void requireChain(const std::string& model, const std::string& chain, const Lineage& lineage) {
+  const std::string difference = lineage.preprocessing.differenceFrom(Preprocessing::parse(chain));
+  if (difference.empty()) return;
+  throw ConfigurationError("the model \"" + model + "\" was trained with different preprocessing: " + difference +
+                           ". Train one for this chain, or set allow_other_chain");
+}
+
+int readableVersion(const std::string& version, int newest) {
+  for (int known = 1; known <= newest; ++known)
+    if (version == std::to_string(known)) return known;
+  throw ConfigurationError("it has format version " + version + ", but this lundframe reads up to " +
+                           std::to_string(newest) + ": upgrade lundframe");
+}
+
+Labels labelsOf(const std::map<std::string, std::string>& metadata) {
+  const std::string prefix = "lundframe.";
+  for (const char* const key : {"format_version", "features", "chain"})
+    if (metadata.count(prefix + key) == 0)
+      throw ConfigurationError("its metadata lack " + prefix + key + "; docs/models.md shows how to add that");
+  readableVersion(metadata.at(prefix + "format_version"), formatVersion);
+
+  Labels labels;
+  Description features(algorithmType<TaggerFeatures>());
+  for (const auto& [fullKey, value] : metadata) {
+    if (fullKey.rfind(prefix, 0) != 0) continue;
+    const std::string key = fullKey.substr(prefix.size());
+    if (key == "chain") {
+      labels.chain = value;
+    } else if (key == "pt_min" || key == "pt_max") {
+      double& limit = key == "pt_min" ? labels.pt_min : labels.pt_max;
+      if (std::from_chars(value.data(), value.data() + value.size(), limit).ec != std::errc{})
+        throw ConfigurationError(fullKey + " is \"" + value + "\", but must be a number");
+    } else if (key != "format_version") {
+      onBehalfOf("its metadata", [&, &word = value] { features.set(key, {word}); });
+    }
+  }
+  labels.settings = *static_cast<const FeatureSettings*>(features.config());
+  return labels;
+}
+
+void requireFeatures(const FeatureSettings& settings, const Lineage& lineage) {
+  if (settings.features == FeatureSet::tree)
+    lineage.require(Identification::kinds, "the feature set \"tree\"", "use the sequence instead");
+}
+
+} // namespace lundframe::modelFile

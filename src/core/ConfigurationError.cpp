@@ -1,0 +1,24 @@
+#include "lundframe/core/ConfigurationError.h"
+
+#include <charconv>
+
+namespace lundframe {
+
+std::string joined(const std::vector<std::string>& words, const std::string& separator) {
+  std::string text;
+  for (const std::string& word : words) text += (&word == words.data() ? "" : separator) + word;
+  return text;
+}
+
+std::string toText(double number) {
+  char text[32];
+  return {text, std::to_chars(text, text + sizeof text, number).ptr};
+}
+
+std::string listed(const std::vector<double>& numbers) {
+  std::vector<std::string> words;
+  for (const double number : numbers) words.push_back(toText(number));
+  return "[" + joined(words) + "]";
+}
+
+} // namespace lundframe

@@ -1,0 +1,178 @@
+#include "lundframe/framework/book/EventLoop.h"
+
+#include "lundframe/framework/book/BookedSums.h"
+#include "lundframe/framework/book/EventRandom.h"
+#include "lundframe/framework/book/SeedSample.h"
+#include "lundframe/framework/book/VariedBranches.h"
+#include "lundframe/framework/book/columns.h"
+#include "lundframe/framework/book/outputFile.h"
+
+#include <ROOT/RError.hxx>
+#include <TClass.h>
+
+#include <optional>
+#include <set>
+
+namespace lundframe {
+
+namespace {
+
+ROOT::RDF::RSnapshotOptions snapshotOptions(bool rntuple) {
+  using Format = ROOT::RDF::ESnapshotOutputFormat;
+  ROOT::RDF::RSnapshotOptions options;
+  options.fCompressionAlgorithm = outputCompression;
+  options.fCompressionLevel = outputCompressionLevel;
+  options.fOutputFormat = rntuple ? Format::kRNTuple : Format::kTTree;
+  return options;
+}
+
+std::string firstLine(const std::string& text) { return text.substr(0, text.find('\n')); }
+
+/// A node that shows `observer` a double of each event, and filters nothing.
+RNode watched(RNode node, const std::string& column, std::function<void(double)> observer) {
+  const auto pass = [observer](double value) {
+    observer(value);
+    return true;
+  };
+  return node.Filter(pass, {column});
+}
+
+} // namespace
+
+struct EventLoop::Results {
+  RNode node;
+  TTree* tree; ///< Null for an RNTuple, and once a variation may have taken the place of a branch.
+  std::optional<RNode> unfiltered{}; ///< This has the input's columns and their copies, and no step yet.
+  std::optional<VariedBranches> varied{};
+  SeedSample seeds{};
+  Counts counts{};
+  std::vector<BookedSums> sums{};
+  std::set<std::string> sumNames{};
+  /// Counting is off the main path, where a variation would repeat it.
+  std::vector<ROOT::RDF::RResultPtr<ULong64_t>> counting{};
+};
+
+EventLoop::EventLoop(const std::string& path, const std::string& dataset, long long begin, long long end)
+    : file_(path), results_(new Results{file_.frame(dataset), file_.tree(dataset)}), begin_(begin), end_(end) {
+  if (end > std::numeric_limits<unsigned>::max()) throw ReadError("it has more than 2^32 entries");
+  RNode& node = results_->node;
+  // To Range, an end of 0 means the last entry.
+  node = end > begin ? RNode(node.Range(static_cast<unsigned>(begin), static_cast<unsigned>(end)))
+                     : RNode(node.Range(1).Filter([] { return false; }));
+}
+
+EventLoop::~EventLoop() = default;
+
+void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
+                      const std::vector<std::string>& identity) {
+  using Number = std::function<long long()>;
+  RNode& node = results_->node;
+  fileId_ = fileId;
+  node = node.Define("Input_file", Number([fileId] { return fileId; }));
+  node = node.Define("Input_entry", Number([this] { return begin_ + *progress_ - 1; }));
+  double* const missing = &results_->counts["Input.missing_weights"];
+  onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights, results_->tree, missing); });
+  onBehalfOf("the event's identity", [&] { defineSeed(node, "Input_seed", identity); });
+  node = watched(node, "Input_weight", [this](double weight) {
+    ++*progress_;
+    RootErrors::check();
+    if (!std::isfinite(weight)) throw ReadError("the event weight is " + toText(weight));
+  });
+  countEntries("Input");
+}
+
+void EventLoop::copy(const std::string& name, const std::string& column) { defineCopy(results_->node, name, column); }
+
+void EventLoop::add(const Step& step) {
+  if (!results_->unfiltered) results_->unfiltered = results_->node;
+  results_->node = step.bookInJob(results_->node, results_->tree);
+  if (step.is_variation) results_->tree = nullptr;
+  results_->counting.push_back(step.count(results_->node, results_->counts));
+  if (step.is_filter) countEntries(step.name);
+  if (!step.described() || !step.described()->type.fill) return;
+  for (const std::string& name : results_->sums.emplace_back(step, results_->node).names())
+    if (!results_->sumNames.insert(name).second)
+      throw ConfigurationError("an earlier algorithm also writes \"" + name + "\"; give one of them a folder");
+}
+
+void EventLoop::sampleSeeds() {
+  const auto add = [&seeds = results_->seeds, startsFile = begin_ == 0](double seed) { seeds.add(seed, startsFile); };
+  results_->counting.push_back(watched(*results_->unfiltered, "Input_seed", add).Count());
+}
+
+std::vector<std::string> EventLoop::variationsOfSums() const {
+  std::vector<std::string> names;
+  for (const BookedSums& sums : results_->sums)
+    names.insert(names.end(), sums.variations().begin(), sums.variations().end());
+  return names;
+}
+
+std::vector<std::string> EventLoop::variationsOf(const std::string& column) {
+  if (!results_->varied) results_->varied.emplace(*results_->unfiltered, results_->node, progress_);
+  return results_->varied->variationsOf(column);
+}
+
+void EventLoop::addVaried(const std::string& name, const std::string& column, const std::string& variation) {
+  results_->varied->add(name, column, variation);
+}
+
+std::string EventLoop::typeOf(const std::string& column) { return columnType(results_->node, column); }
+
+std::string EventLoop::writableTypeOf(const std::string& branch) {
+  const std::string type = typeOf(branch);
+  if (holdsNumbers(type, 0)) return type;
+  if (const TClass* const known = TClass::GetClass(type.c_str()); known && known->GetTypeInfo()) return type;
+  throw ConfigurationError(
+      "the branch \"" + branch + "\" is a " + type +
+      ", which ROOT cannot write; make it a number or a flat array, such as ROOT::RVecF, or drop it");
+}
+
+void EventLoop::run(const std::string& path, const std::vector<std::string>& columns, bool rntuple,
+                    std::uintptr_t progress) {
+  progress_ = reinterpret_cast<long long*>(progress);
+  countEntries("Output");
+  RNode written = results_->varied ? results_->varied->nodeWith(columns) : results_->node;
+  EventRandom random(fileId_, [this] { return begin_ + *progress_ - 1; });
+  const RootErrors errors;
+  try {
+    if (columns.empty()) results_->counting.front().GetValue();
+    else written.Snapshot("lund", path, columns, snapshotOptions(rntuple));
+  } catch (const std::length_error& error) {
+    throw ReadError(error.what());
+  } catch (const std::bad_array_new_length&) {
+    throw ReadError("it is damaged: it gives an array a negative length");
+  } catch (const ROOT::RException& error) {
+    throw ReadError(firstLine(error.GetError().GetReport()));
+  } catch (...) {
+    errors.check(); // the cause, where ROOT gave one
+    throw;
+  }
+  errors.check();
+  if (*progress_ != end_ - begin_)
+    throw ReadError("only " + std::to_string(*progress_) + " of " + std::to_string(end_ - begin_) +
+                    " entries can be read");
+
+  writeCounts(path, results_->counts);
+  for (BookedSums& sums : results_->sums) sums.write(path);
+}
+
+std::vector<std::string> EventLoop::countNames() const {
+  std::vector<std::string> names;
+  for (const auto& count : results_->counts) names.push_back(count.first);
+  return names;
+}
+
+double EventLoop::count(const std::string& name) const { return results_->counts.at(name); }
+
+std::string EventLoop::seeds() const { return results_->seeds.text(); }
+
+void EventLoop::countEntries(const std::string& name) {
+  Counts& counts = results_->counts;
+  const auto add = [&entries = counts[name + ".entries"], &sum = counts[name + ".weights"],
+                    &squares = counts[name + ".squared_weights"]](double weight) {
+    entries += 1, sum += weight, squares += weight * weight;
+  };
+  results_->counting.push_back(watched(results_->node, "Input_weight", add).Count());
+}
+
+} // namespace lundframe
