@@ -82,7 +82,7 @@ Stage Description::stage() const {
 }
 
 bool Description::needsIndexOutput() const {
-  return renumbers_jets && std::none_of(outputs.begin(), outputs.end(), [](const Output& output) {
+  return renumbers_jets && !type.varies && std::none_of(outputs.begin(), outputs.end(), [](const Output& output) {
            return output.per_jet || output.name == "index" || output.name == "jetIdx";
          });
 }
