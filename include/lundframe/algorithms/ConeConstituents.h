@@ -22,6 +22,8 @@ public:
 
   explicit ConeConstituents(Config config) : config_(validated<ConeConstituents>(config)) {}
 
+  void connect(Lineage& lineage) const { lineage.radius = config_.radius; }
+
   Result operator()(const Jets& event, const Jets& jets) const {
     Jets cones;
     for (const Jet& jet : jets) {

@@ -42,6 +42,8 @@ public:
     fastjet::ClusterSequence::set_fastjet_banner_stream(stream);
   }
 
+  void connect(Lineage& lineage) const { lineage.radius = config_.radius; }
+
   /// An entry whose particles could not be read gives one empty jet, whose status says why.
   Result operator()(const Jets& event) const {
     Jets found;

@@ -24,7 +24,7 @@ struct ReaderConfig {
   std::string jet_index{}, counts{}, begin{}, end{}, particle_index{}, references{};
   Columns unique_id{};
   bool padded = false;
-  double cone_radius = 0;
+  double cone_radius = 0, radius = 0;
 
   std::string jet_pt{}, jet_px{}, jet_py{}, jet_raw_factor{}, jet_eta{}, jet_phi{};
   double closure_tolerance = 0.25;
@@ -68,6 +68,8 @@ struct ReaderConfig {
     s.property("unique_id", &C::unique_id, "The particles' fUniqueID, for references.");
     s.property("padded", &C::padded, "Link: each jet has an equal share of the arrays, filled up with zeros.");
     s.property("cone_radius", &C::cone_radius, between(0, 100), "Link: the particles this near jet_eta and jet_phi.");
+    s.property("radius", &C::radius, between(0, 100),
+               "The radius with which the jets were found. With 0, a tagger estimates it from their constituents.");
 
     s.property("jet_pt", &C::jet_pt, "The stored jets' pt. It gives the number of jets, and checks the closure.");
     s.property("jet_px", &C::jet_px, "Their px, with jet_py, in place of jet_pt.");

@@ -12,6 +12,7 @@ struct Lineage {
   Preprocessing preprocessing;
   Identification identification = Identification::kinds;
   bool has_secondary_planes = true; ///< This is false if any input is known to lack them.
+  double radius = 0;                ///< The radius with which the jets were found, or 0 if nothing states it.
 
   /// Takes in what is known of an algorithm's further input.
   void join(const Lineage& other) { has_secondary_planes &= other.has_secondary_planes; }

@@ -40,7 +40,7 @@ def _padded(columns: frozenset[str]) -> Layout | None:
     particles = required(columns, "fjet_clus_", pt="pt", eta="eta", phi="phi", energy="E")
     if not particles:
         return None
-    stored = existing(columns, "fjet_", jet_pt="pt")
+    stored = {**existing(columns, "fjet_", jet_pt="pt"), "radius": 1.0}
     reading = {**particles, **stored, "padded": True, "unit": "MeV", "closure_tolerance": _CLOSURE_TOLERANCE}
     identifiers = present(columns, "EventInfo_mcEventNumber", "EventInfo_mcChannelNumber")
     weights = present(columns, "EventInfo_mcEventWeight", "weights")[:1]

@@ -54,7 +54,9 @@ def _linked(columns: frozenset[str], jets: str, table: str, jet_index: str, part
         return None
     truth = looks_like_truth(jets)
     stored = existing(columns, f"{jets}_", jet_pt="pt", jet_raw_factor="rawFactor")
-    reading = {**particles, **stored, "jet_index": jet_index, "particle_index": particle_index}
+    large = jets in ("FatJet", "GenJetAK8")
+    links = {"jet_index": jet_index, "particle_index": particle_index}
+    reading = {**particles, **stored, **links, "radius": 0.8 if large else 0.4}
     if truth or "jet_raw_factor" in stored:
         reading["closure_tolerance"] = _CLOSURE_TOLERANCE
     readings = [reading]
@@ -62,7 +64,7 @@ def _linked(columns: frozenset[str], jets: str, table: str, jet_index: str, part
         # Run 2's AK4 jets have no PUPPI weights and Run 3's do. Only the former have a pile-up id.
         unweighted = {**reading, "weight": ""}
         readings = [unweighted] if "Jet_puId" in columns else [reading, unweighted]
-    return Collection(jets, readings, large_radius=jets in ("FatJet", "GenJetAK8"), truth=truth)
+    return Collection(jets, readings, large_radius=large, truth=truth)
 
 
 def _whole_events(columns: frozenset[str], *, linked: bool) -> Iterator[Collection]:
