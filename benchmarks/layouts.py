@@ -15,7 +15,7 @@ import lundframe
 from benchmarks import inputs
 from benchmarks.common import HERE, judged, print_table, seconds_inside
 from lundframe import options
-from lundframe.files.opening import survey
+from lundframe.files.opening import open_inputs
 from support import files
 
 _COPIES = 6
@@ -38,7 +38,7 @@ def _rows(jets: ak.Array, folder: Path) -> Iterator[list[str]]:
         paths = [folder / f"{size}.root" for size in ("small", "large")]
         for path, content in zip(paths, sizes, strict=True):
             write(path, content)
-        tree = survey([str(paths[0])])[0].tree
+        tree = open_inputs([str(paths[0])])[0].tree
         peer, reading = (
             seconds_inside([sys.executable, HERE / "handwritten.py", layout, tree, output], paths, _TURNS)
             for output in (str(folder / "peer.root"), "none")

@@ -13,7 +13,7 @@ import uproot
 
 from benchmarks.common import CHECKOUT, LUNDFRAME, print_table, simulated
 from lundframe import Filter, options
-from lundframe.chain.component import with_inputs
+from lundframe.chain.order import with_inputs
 from lundframe.measurement import read_density, read_measured
 
 ANALYSIS = "ATLAS_2020_I1790256"

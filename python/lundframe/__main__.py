@@ -1,5 +1,5 @@
 import sys
 
-from lundframe.commands.cli import main
+from lundframe.commands.cli import command
 
-sys.exit(main())
+sys.exit(command())

@@ -17,6 +17,10 @@ class ConfigurationError(LundframeError):
     exit_status = 2
 
 
+class CompilationError(ConfigurationError):
+    """C++ that the interpreter cannot compile."""
+
+
 class InputError(LundframeError):
     """An input that is missing, unreadable or corrupt. Another copy of it may work."""
 

@@ -14,6 +14,11 @@ SAMPLE = PREFIX / "share" / "lundframe" / "sample.root"
 SOURCES = PREFIX / "src"
 
 
+def is_shipped(path: Path) -> bool:
+    """Whether a file is one of lundframe's own models or samples."""
+    return path.resolve().parent == SAMPLE.resolve().parent
+
+
 def library(name: str) -> Path | None:
     """The built library of that name, if there is one. LUNDFRAME_LIBRARIES names another folder, or "none"."""
     return next(Path(os.environ.get("LUNDFRAME_LIBRARIES") or PREFIX / "lib").glob(f"lib{name}.*"), None)

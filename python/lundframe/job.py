@@ -5,17 +5,18 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any
 
 from lundframe import installation
-from lundframe.backend import cores
-from lundframe.chain.component import Component, with_inputs
+from lundframe.chain import order
+from lundframe.chain.component import Component
 from lundframe.chain.declarations import Declarations
 from lundframe.errors import ConfigurationError
 from lundframe.files import inputs, output
-from lundframe.run import cluster
-from lundframe.run.execution import execute
-from lundframe.run.preparation import Part, Request, apart, prepare_here
+from lundframe.run import preparation, runner
+from lundframe.run.process import in_fresh_process
+from lundframe.run.slices import Slice
 from lundframe.run.summary import Summary
 
 _RESERVED_NAMES = ("Input", "Output")
@@ -24,74 +25,79 @@ _MAX_THREADS = 1024
 
 @dataclass(kw_only=True, slots=True)
 class Job:
-    """What an option file builds."""
+    """The one description of a job, which an option file builds and every way of running it reads."""
 
-    #: The option file's own C++. It comes first, so that it is unpickled before the algorithms.
-    declarations: Declarations = field(default_factory=Declarations, repr=False, compare=False)
-    #: Algorithms, Defines and Filters, in order. An algorithm's inputs join it if they are not listed.
     chain: Sequence[Component]
-    #: Paths, globs, URLs and list files. None means the shipped sample.
+    """The algorithms, Defines and Filters, in order. An algorithm's inputs join the chain if they are not listed."""
     inputs: Sequence[str | os.PathLike[str]] | str | os.PathLike[str] | None = None
+    """Paths, globs, URLs and list files. None means the shipped sample."""
     output: str | os.PathLike[str] = "lund.root"
-    #: The inputs' tree or RNTuple, where they have several.
+    """The ROOT file to write."""
     tree: str = ""
-    #: The columns whose product is the event weight; of an array, "NAME[0]". None means the layout's own.
+    """The inputs' tree or RNTuple, where they have several."""
     weight: Sequence[str] | str | None = None
-    #: The columns that tell events apart, which seed replicas and variations. None means the layout's event numbers.
+    """The columns whose product is the event weight, with "NAME[0]" for an array. None means the layout's own."""
     event_id: Sequence[str] | str | None = None
-    #: Input branches to write too, with wildcards.
+    """The columns that tell events apart, which seed replicas and variations. None means the layout's event numbers."""
     copy: Sequence[str] | str = ()
-    #: Branches not to write, with wildcards.
+    """The input's branches to write too, with wildcards."""
     drop: Sequence[str] | str = ()
-    #: "ttree" or "rntuple".
+    """The branches not to write, with wildcards."""
+    varied: Sequence[str] | str = ()
+    """The branches to write once more for each variation, with wildcards. By default they are all that a variation
+    changes, unless it reaches a histogram."""
     format: str = "ttree"
+    """The output's format, "ttree" or "rntuple"."""
     threads: int = 1
-    #: "local" or "dask".
+    """The number of cores to use."""
     executor: str = "local"
-    #: A running Dask cluster: its scheduler's address or file, or a Client. It implies the executor "dask".
+    """Where to run, "local" or "dask"."""
     scheduler: Any = None
-    #: The size of the cluster that "dask" starts if there is none. None means `threads` if that is set, or all cores.
+    """A running Dask cluster, as its scheduler's address or file, or as a Client. It implies the executor "dask"."""
     workers: int | None = None
+    """The size of the cluster that "dask" starts. None means `threads` if that is set, or else all cores."""
+    declarations: Declarations = field(default_factory=Declarations, repr=False, compare=False)
+    """The option file's own C++, which `lundframe.options.load` notes here."""
 
-    def components(self) -> list[Component]:
-        return with_inputs(_as_list(self.chain))
+    def run(self) -> Summary:
+        """Runs the job, in a fresh process, and returns what it counted."""
+        job, paths = self.checked()
+        with output.scratch_beside(Path(job.output)) as folder:
+            if self.executor == "local" and self.scheduler is None:
+                return in_fresh_process(runner.run, job, [Slice(path) for path in paths], folder)
+            from lundframe.run import dask
+
+            return dask.run(job, paths, folder)
 
     def describe(self) -> str:
         """Checks all that `run` checks before its event loop, and says what it would do."""
-        request = self.request()
-        return apart(lambda: str(prepare_here(request, self.threads)))
+        job, paths = self.checked()
+        return in_fresh_process(preparation.dry_run, replace(job, scheduler=None), paths)
 
-    def run(self, part: Part | None = None) -> Summary:
-        """`part` is for the jobs of a submission."""
-        request = replace(self.request(), part=part)
-        with output.scratch_beside(request.output) as folder:
-            if self.executor == "local" and self.scheduler is None:
-                return apart(lambda: execute(prepare_here(request, self.threads), folder, self.threads))
-            size = self.workers or (self.threads if self.threads > 1 else cores.given())
-            with cluster.connected(self.scheduler, size) as client:
-                return cluster.execute(client, self.declarations, request, folder, local=self.scheduler is None)
+    def components(self) -> list[Component]:
+        """The whole chain, in the order in which it is booked."""
+        for component in (listed := _as_list(self.chain)):
+            if not isinstance(component, Component):
+                raise ConfigurationError(f"the chain holds {component!r}, which is not an instance of an algorithm")
+        return order.with_early_variations(order.with_inputs(listed))
 
-    def request(self, paths: Sequence[str] | None = None) -> Request:
-        """`paths` takes the place of the inputs."""
-        chain = self.checked_chain()
-        if paths is None:
-            paths = inputs.resolve([installation.SAMPLE] if self.inputs is None else _texts("inputs", self.inputs))
-            if not paths:
-                raise ConfigurationError("Job: inputs is empty")
-        models = [str(path) for component in chain for path in component.files().values()]
-        return Request(
-            chain=chain,
-            paths=paths,
-            tree=_text("tree", self.tree or ""),
-            output=output.checked_root_path(_text("output", self.output), output.JOB_OUTPUT, [*paths, *models]),
-            weights=None if self.weight is None else _texts("weight", self.weight),
-            identity=_texts("event_id", self.event_id or ()),
-            copy=_texts("copy", self.copy),
-            drop=_texts("drop", self.drop),
-            rntuple=self.format == "rntuple",
-        )
+    def listed(self, name: str) -> list[str]:
+        """The value of a field that may be one text or several, as a list."""
+        value = getattr(self, name)
+        return [] if value is None else [_text(name, element) for element in _as_list(value)]
 
-    def checked_chain(self) -> list[Component]:
+    def checked(self) -> tuple[Job, list[str]]:
+        """Makes the checks that open no input. Returns the job with its output's full path, and its inputs' paths."""
+        job = self.with_checked_settings()
+        paths = inputs.resolve([installation.SAMPLE] if self.inputs is None else self.listed("inputs"))
+        if not paths:
+            raise ConfigurationError("Job: inputs is empty")
+        models = [str(path) for each in job.chain for named in each.files().values() for path in named.values()]
+        path = output.checked_root_path(_text("output", self.output), output.JOB_OUTPUT, [*paths, *models])
+        return replace(job, inputs=(), output=path), paths
+
+    def with_checked_settings(self) -> Job:
+        """Makes the checks that need neither the inputs nor the output. Returns a copy in which lists are lists."""
         if self.format not in ("ttree", "rntuple"):
             raise ConfigurationError(f'Job: format is {self.format!r}, but must be "ttree" or "rntuple"')
         if self.executor not in ("local", "dask"):
@@ -101,17 +107,14 @@ class Job:
                 raise ConfigurationError(f"Job: {name} is {count!r}, but must be from 1 to {_MAX_THREADS}")
         if self.workers and (self.executor != "dask" or self.scheduler is not None):
             raise ConfigurationError('Job: workers is set, but only the executor "dask" with no scheduler starts any')
-        chain = self.components()
-        if not chain:
+        if not (chain := self.components()):
             raise ConfigurationError("Job: chain is empty")
         for component in chain:
             if component.name in _RESERVED_NAMES:
                 raise ConfigurationError(f"{component}: a job uses that name for its own counts")
-        return chain
-
-
-def _texts(name: str, value: Any) -> list[str]:
-    return [_text(name, element) for element in _as_list(value)]
+        lists: dict[str, Any] = {name: self.listed(name) for name in ("event_id", "copy", "drop", "varied")}
+        weight = None if self.weight is None else self.listed("weight")
+        return replace(self, chain=chain, tree=_text("tree", self.tree or ""), weight=weight, **lists)
 
 
 def _text(name: str, value: Any) -> str:

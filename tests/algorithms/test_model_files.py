@@ -6,15 +6,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lundframe import (
-    ConfigurationError,
-    LikelihoodTagger,
-    LundframeError,
-    OnnxTagger,
-    installation,
-    interpreter,
-    workers,
-)
+from lundframe import ConfigurationError, LikelihoodTagger, LundframeError, OnnxTagger, installation
+from lundframe.backend import interpreter, subprocesses
 
 SHIPPED = installation.SAMPLE.parent
 TRIALS = int(os.environ.get("LUNDFRAME_TEST_TRIALS", "40"))
@@ -46,7 +39,7 @@ def test_a_damaged_model_is_refused_by_name_or_still_loads(tagger, name):
     for seed in range(TRIALS):
         Path(name).write_bytes(damaged(content, np.random.default_rng(seed)))
         try:
-            workers.isolated(workers.Task(load, lambda cause: LundframeError(f"crashed ({cause})")))
+            subprocesses.in_subprocess(subprocesses.Task(load, lambda cause: LundframeError(f"crashed ({cause})")))
         except LundframeError as error:
             outcomes.append((seed, isinstance(error, ConfigurationError) and name in str(error), str(error)))
     assert len(outcomes) > TRIALS / 5

@@ -9,7 +9,8 @@ import uproot
 import lundframe
 from lundframe import ConfigurationError, installation
 from lundframe.chain import reference
-from lundframe.chain.component import Context, build_steps, with_inputs
+from lundframe.chain.component import Context, build_steps
+from lundframe.chain.order import with_inputs
 
 HEADER = """
 namespace mine::inner {
@@ -172,6 +173,13 @@ def test_a_models_chain_is_the_same_where_a_file_is_a_copy():
     (table := Path("table.txt").absolute()).write_text("1")
     calibrated = lundframe.load_algorithm("Calibration.h")("Calibrated", "jets", table=table)
     lund = lundframe.LundDeclusterer("Lund", calibrated)
-    for last in (lund, pickle.loads(pickle.dumps(lund))):
-        _, [step] = build_steps(with_inputs([last]), Context(frozenset()))[-1]
-        assert step.lineage.text() == f"Calibration(table={table}) > LundDeclusterer()"
+    pickled = pickle.dumps(lund)
+    _, [first] = build_steps(with_inputs([lund]), Context(frozenset()))[-1]
+    table.unlink()
+    for content, difference in {None: "", "2": "table.content"}.items():
+        if content:
+            table.write_text(content)
+        steps = build_steps(with_inputs([lund if content else pickle.loads(pickled)]), Context(frozenset()))
+        found = str(steps[-1][1][0].cpp.lineage.preprocessing.differenceFrom(first.cpp.lineage.preprocessing))
+        assert difference in found
+        assert bool(found) == bool(difference)

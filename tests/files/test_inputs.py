@@ -13,7 +13,7 @@ import uproot
 import lundframe
 from lundframe import ConfigurationError, InputError
 from lundframe.files.inputs import resolve
-from lundframe.files.opening import survey
+from lundframe.files.opening import open_inputs
 from support import files
 
 NAMES = ["a.root", "with space.root", "with,comma.root"]
@@ -101,7 +101,7 @@ def test_odd_names_stay_names(lund, jets, name):
 def test_inputs_that_are_opened_in_parallel_keep_their_order(processes):
     paths = [str(files.write_tree(f"{size}.root", {"x": [0.0] * size})) for size in (3, 1, 5, 2, 4)]
     reported = []
-    assert [file.entries for file in survey(paths, "", processes, reported.append)] == [3, 1, 5, 2, 4]
+    assert [file.entries for file in open_inputs(paths, "", processes, reported.append)] == [3, 1, 5, 2, 4]
     assert reported[-1] == 5
 
 

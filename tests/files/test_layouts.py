@@ -14,7 +14,7 @@ from lundframe import (
     ParticleSelection,
     Spra,
 )
-from lundframe.run.inspection import inspect
+from lundframe.commands.inspection import inspect
 from support import files, oracle
 
 

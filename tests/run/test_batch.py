@@ -7,17 +7,15 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import lundframe
 from lundframe.backend import cores
 from lundframe.files import output
 from lundframe.run import preparation
-from lundframe.run.batch import splitting
 from lundframe.run.batch.systems import Slurm, as_ranges
+from lundframe.run.process import in_fresh_process
 from support import files, slurm
-from support.analysis import ODD, assert_same_output
+from support.analysis import ODD, assert_same_output, sample_branches
 
 
 def run_as_htcondor_would(folder, number, scratch):
@@ -34,7 +32,7 @@ def run_as_htcondor_would(folder, number, scratch):
 
 @pytest.fixture(scope="module")
 def finished(analysis, command, tmp_path_factory):
-    """Four jobs: one for each of two files, of which one is empty, and two that share the third."""
+    """Four jobs: they share three files, of which one is empty."""
     scratch = tmp_path_factory.mktemp("htcondor")
     places = ["--folder", folder := scratch / ODD, "--directive", "+Flavour = 7"]
     options = ["--batch", "htcondor", "--jobs", "4", "--no-submit", *places]
@@ -62,20 +60,9 @@ def htcondor(tmp_path, monkeypatch):
     return programs / "queue"
 
 
-@given(st.integers(1, 40), st.integers(1, 100))
-def test_the_jobs_cover_the_inputs_once_and_in_order(count, jobs):
-    paths = [f"{number}.root" for number in range(count)]
-    shares = splitting.split(paths, jobs)
-    assert len(shares) == jobs
-    read = [(path, share.stretch) for share in shares for path in share.paths]
-    stretches = {path: stretch[1] for path, stretch in read}
-    assert read == [(path, (part, stretches[path])) for path in paths for part in range(stretches[path])]
-    assert max(len(share.paths) for share in splitting.split(paths, files_per_job=jobs)) <= jobs
-
-
 def test_merged_jobs_are_one_job(finished, analysis, command):
     assert command("status", finished).stdout.startswith("done          4  0-3\n")
-    assert "Wrote 129 entries" in command("merge", finished, "--output", "merged.root", "--expect", "3").stdout
+    assert "Wrote 129 events" in command("merge", finished, "--output", "merged.root", "--expect", "3").stdout
     assert_same_output("merged.root", analysis.expected)
     command("merge", *sorted(finished.glob("output/*.root"), reverse=True), "--output", "loose.root")
     assert_same_output("loose.root", analysis.expected)
@@ -145,7 +132,8 @@ def test_the_outputs_of_separate_jobs(jets, lund, fails, command):
     assert "a.root is there twice" in fails(*merge, "both.root")
     lund.kt_min = 2
     lundframe.Job(chain=[lund], inputs="b.root", output="other.root").run()
-    assert "differ in Lund.kt_min: 0.0 and 2.0" in fails(*merge, "other.root")
+    assert re.search(r"Lund.kt_min is 0.0 in .*a.out.root, but 2.0 in .*other.root", fails(*merge, "other.root"))
+    command(*merge, "other.root", "--may-differ", "Lund.kt_min")
 
 
 @pytest.mark.parametrize("kind", ["ttree", "rntuple"])
@@ -164,24 +152,16 @@ def test_the_first_file_with_jets_decides_the_reading(jets, lund):
         files.cms(name, entries, "PFCands", "JetPFCands")
     paths = ["empty.root", *["none.root"] * 4, *["some.root"] * 16, "never opened.root"]
     job = lundframe.Job(chain=[lund])
-    assert preparation.apart(lambda: preparation.decide(job.request(paths[:2]))).readings == {"LundJet": None}
-    assert preparation.apart(lambda: preparation.decide(job.request(paths))).readings == {"LundJet": 0}
+    assert in_fresh_process(preparation.find_reference, job, paths[:2]).readings == {"LundJet": None}
+    assert in_fresh_process(preparation.find_reference, job, paths).readings == {"LundJet": 0}
 
 
-def test_the_total_is_reviewed_where_no_job_has_enough_jets(jets, command, fails):
-    files.sample("few.root", jets[:8])
-    command(
-        "submit",
-        "lund",
-        "--input",
-        "few.root",
-        "--set",
-        "LundJet.jet_pt=Jet_nConstituents",
-        "--batch=slurm",
-        "--no-submit",
-    )
+def test_the_total_is_reviewed_as_it_is_merged(jets, command, fails):
+    files.write_tree("zero.root", sample_branches(slice(8)) | {"zero": np.zeros(8)})
+    Path("job.py").write_text("import lundframe as lf\njob = lf.Job(chain=[lf.Jets('LundJet')], weight='zero')")
+    command("submit", "job.py", "--input", "zero.root", "--batch=slurm", "--no-submit")
     subprocess.run(["./run.sh", "--part", "0"], cwd="jobs", check=True)
-    assert "fail the closure" in fails("merge")
+    assert "is 0 in every event" in fails("merge")
     assert not Path("lund.root").exists()
 
 

@@ -8,8 +8,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import lundframe
-from lundframe.run import cluster
-from lundframe.run.cluster import driver
+from lundframe.run import dask, dask_client
 from support import files
 from support.analysis import assert_same_output
 
@@ -48,16 +47,16 @@ def test_a_running_cluster(analysis, command, client, tmp_path):
     assert list(client.run(leftovers).values()) == [[], []]
 
 
-def test_a_worker_that_is_killed_within_a_piece(client, jets, lund, monkeypatch):
-    """An expression kills the worker that first reaches entry 70, and the server and the piece's process with it."""
+def test_a_worker_that_is_killed_within_a_task(client, jets, lund, monkeypatch):
+    """An expression kills the worker that first reaches entry 70, and the task's and the slice's process with it."""
     files.sample("in.root", jets)
-    monkeypatch.setattr(driver, "_LARGEST_PIECE", 20)
+    monkeypatch.setattr(dask, "_MOST_EVENTS_PER_TASK", 40)
     before = set(client.run(os.getpid).values())
     script = Path("kill.sh").absolute()
     script.write_text(
         f"mkdir {script}.done || exit 0\n"
         'parent() { cut -d " " -f 4 /proc/$1/stat; }\n'
-        "server=$(parent $PPID); kill -9 $(parent $server) $server $PPID\n"
+        "task=$(parent $PPID); kill -9 $(parent $task) $task $PPID\n"
     )
     fatal = lundframe.Filter("Fatal", f'Input_entry != 70 || std::system("exec sh {script} 2>/dev/null") >= 0')
     summary = lundframe.Job(chain=[fatal, lund], inputs="in.root", output="out.root", scheduler=client).run()
@@ -96,7 +95,7 @@ def test_nobody_else_can_reach_the_cluster_that_it_starts():
         return {link.laddr for link in psutil.Process().net_connections() if link.status == psutil.CONN_LISTEN}
 
     before = listening()
-    with cluster.connected(None, 2) as own:
+    with dask_client.connected(None, 2) as own:
         assert len(own.nthreads()) == 2
         assert listening() == before
 

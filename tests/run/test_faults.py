@@ -147,7 +147,7 @@ def option_file(expression):
     return ["run", "job.py", "--output", "out/lund.root"]
 
 
-@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT])
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM, signal.SIGINT, signal.SIGHUP])
 def test_kill(how):
     arguments = option_file("gSystem->Sleep(Input_entry > 500 ? 1000 : 0); return 1;")
     process = subprocess.Popen(

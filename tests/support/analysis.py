@@ -69,6 +69,18 @@ struct Scaled {
 }
 
 
+def sample_branches(entries):
+    """Some entries of the shipped sample, as the tables and single branches that `files.write_tree` takes."""
+    with uproot.open(SAMPLE) as file:
+        events = file["Events"].arrays(entry_start=entries.start, entry_stop=entries.stop)
+    tables = {name.partition("_")[0] for name in events.fields if "_" in name}
+    branches = {name: events[name] for name in events.fields if "_" not in name and name[1:] not in tables}
+    for table in sorted(tables):
+        members = [name for name in events.fields if name.startswith(f"{table}_")]
+        branches[table] = ak.zip({name.removeprefix(f"{table}_"): events[name] for name in members})
+    return branches
+
+
 @dataclass(frozen=True)
 class Analysis:
     #: Commands run here.
@@ -82,13 +94,7 @@ class Analysis:
 
     @classmethod
     def made(cls, root, command):
-        with uproot.open(SAMPLE) as file:
-            events = file["Events"].arrays(entry_start=380, entry_stop=530)
-        tables = {name.partition("_")[0] for name in events.fields if "_" in name}
-        branches = {name: events[name] for name in events.fields if "_" not in name and name[1:] not in tables}
-        for table in tables:
-            members = [name for name in events.fields if name.startswith(f"{table}_")]
-            branches[table] = ak.zip({name.removeprefix(f"{table}_"): events[name] for name in members})
+        branches = sample_branches(slice(380, 530))
         inputs = [root / f"{ODD}.root", root / "empty.root", root / "second.root"]
         files.write_tree(inputs[0], {name: values[:90] for name, values in branches.items()})
         files.write_tree(inputs[1], {"nothing": np.zeros(0)})

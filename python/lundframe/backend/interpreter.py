@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from lundframe import installation
-from lundframe.errors import ConfigurationError, InputError, LundframeError, OutputError
+from lundframe.errors import CompilationError, ConfigurationError, InputError, LundframeError, OutputError
 
 _OLDEST_ROOT = 63600
 
@@ -26,6 +26,7 @@ def root() -> Any:
     """The ROOT module, with the project's headers on its path."""
     os.environ.setdefault("CPPYY_API_PATH", "none")  # or cppyy warns of headers that nothing here needs
     os.environ.setdefault("ROOT_RDF_SNAPSHOT_INFO", "0")  # a notice about a default compression that is not used here
+    os.environ["LUNDFRAME_PREFIX"] = str(installation.PREFIX)
     try:
         import ROOT
     except ImportError as error:
@@ -43,7 +44,7 @@ def root() -> Any:
 
 @cache
 def libraries() -> dict[str, Path | None]:
-    """For each part: the library that fits this ROOT, or None if the interpreter must compile it."""
+    """For each part, the library that fits this ROOT, or None if the interpreter must compile it."""
     standard = root().gInterpreter.Calc("__cplusplus") // 100 % 100
     core = installation.library("lundframe_core")
     framework = installation.library(f"lundframe_root{root().gROOT.GetVersionInt()}_cxx{standard}")
@@ -53,7 +54,6 @@ def libraries() -> dict[str, Path | None]:
 @cache
 def cpp() -> Any:
     """The C++ namespace `lundframe`, with the framework and the kernels loaded."""
-    os.environ["LUNDFRAME_PREFIX"] = str(installation.PREFIX)
     if "$" in os.getcwd():
         without_relative_library_path()
     load_library("libROOTDataFrame")
@@ -83,6 +83,24 @@ def without_relative_library_path() -> str:
     return earlier
 
 
+@contextmanager
+def working_in(folder: str | Path) -> Iterator[None]:
+    """Changes the working folder, so that ROOT can be given a file's bare name and read no options into its path."""
+    earlier, library_path = os.getcwd(), without_relative_library_path()
+    os.chdir(folder)
+    try:
+        yield
+    finally:
+        root().gSystem.SetDynamicPath(library_path)
+        os.chdir(earlier)
+
+
+def disable_threads() -> None:
+    """A job's event loops each run on one thread, whatever the option file or the script has told ROOT."""
+    if root().IsImplicitMTEnabled():
+        root().DisableImplicitMT()
+
+
 def load_library(name: str) -> None:
     with captured_errors() as printed:
         if root().gSystem.Load(name) < 0:
@@ -90,7 +108,7 @@ def load_library(name: str) -> None:
 
 
 def _load_package(library: str, header: str, prefixes: Iterable[Path]) -> bool:
-    """From the first prefix that has both. `header` is a pattern below include/ for a file that code includes."""
+    """Loads it from the first prefix that has both files. `header` is a pattern below include/."""
     for prefix in prefixes:
         binary = next(prefix.glob(f"lib*/lib{library}.[sd][oy]*"), None)
         if binary and (found := next((prefix / "include").glob(header), None)):
@@ -123,7 +141,7 @@ def load_onnxruntime() -> None:
 
 
 def loaded_versions() -> dict[str, str]:
-    """Those of the libraries that only some algorithms use."""
+    """The versions of the libraries that only some algorithms use."""
     versions = {}
     if load_fastjet.cache_info().currsize:
         versions["fastjet"] = str(root().fastjet.fastjet_version_string()).split()[-1]
@@ -140,13 +158,13 @@ def include(*headers: Path) -> None:
 
 
 def declare(code: str, subject: str) -> None:
-    """At the interpreter's own level of optimisation: at level 2, its code for passing on an exception can crash."""
+    """Compiles at the interpreter's default optimisation. At level 2, its code for passing on exceptions can crash."""
     interpreter = root().gInterpreter
     with captured_errors() as printed:
         if not interpreter.Declare(code):
             # As it shuts down, the interpreter would bury the error under warnings of templates left unfinished.
             atexit.register(lambda: os.dup2(os.open(os.devnull, os.O_WRONLY), 2))
-            raise ConfigurationError(f"{subject} does not compile: {_diagnostic(printed())}")
+            raise CompilationError(f"{subject} does not compile: {_diagnostic(printed())}")
 
 
 def find_class(names: Iterable[str]) -> str | None:
@@ -161,7 +179,7 @@ def strings(words: Iterable[str]) -> Any:
 
 
 def elements(vector: Any) -> list[Any]:
-    """By position, since cppyy compiles an iterator for each type that it meets."""
+    """Takes them by position, since cppyy compiles an iterator for each type that it meets."""
     return [vector[i] for i in range(vector.size())]
 
 
@@ -199,9 +217,11 @@ def translated_errors(owner: str = "", otherwise: type[LundframeError] = Configu
             yield
         except exception as error:
             kinds = {"ConfigurationError": ConfigurationError, "ReadError": InputError, "WriteError": OutputError}
-            message = _diagnostic(printed()) if "error: " in printed() else " ".join(_what(error).split())
+            compiled = "error: " not in printed()
+            message = " ".join(_what(error).split()) if compiled else _diagnostic(printed())
             prefix = "" if not owner or owner.rpartition(" ")[2] + ": " in message else f"{owner}: "
-            raise kinds.get(type(error).__name__, otherwise)(prefix + message) from None
+            kind = kinds.get(type(error).__name__, otherwise) if compiled else CompilationError
+            raise kind(prefix + message) from None
 
 
 def _what(error: Any) -> str:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import mmap
-import multiprocessing
 import os
 import signal
 import sys
@@ -13,9 +12,8 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from ctypes import c_longlong, sizeof
 from dataclasses import dataclass
-from multiprocessing.connection import Connection, wait
-from multiprocessing.process import BaseProcess
-from typing import Generic, TypeVar
+from multiprocessing.connection import Connection, Pipe, wait
+from typing import Generic, NoReturn, TypeVar
 
 from lundframe.errors import LundframeError
 
@@ -31,7 +29,7 @@ class StoppedError(LundframeError):
 @dataclass(frozen=True)
 class Task(Generic[T]):
     run: Callable[[], T]
-    #: The error to raise if the process crashes, given the signal's description.
+    #: This makes the error to raise if the process crashes, from the description of the signal.
     crashed: Callable[[str], LundframeError]
 
 
@@ -46,7 +44,7 @@ def shared_counter() -> c_longlong:
     return shared_counters(1)[0]
 
 
-def isolated(task: Task[T]) -> T:
+def in_subprocess(task: Task[T]) -> T:
     [(_, result)] = in_parallel([task], 1)
     return result
 
@@ -56,68 +54,80 @@ def in_parallel(
 ) -> Iterator[tuple[int, T]]:
     """Yields each task's position and result as it ends. The first failure stops all others."""
     waiting = list(enumerate(tasks))[::-1]
-    running: dict[Connection, tuple[int, BaseProcess]] = {}
+    running: dict[Connection, tuple[int, int]] = {}
     try:
         while waiting or running:
             while waiting and len(running) < processes:
                 position, task = waiting.pop()
-                pipe, process = _start(task)
-                running[pipe] = position, process
+                ours, theirs = Pipe()
+                with theirs:
+                    if (pid := fork()) == 0:
+                        for connection in (ours, *running):
+                            connection.close()
+                        serve(task.run, theirs)
+                running[ours] = position, pid
             ready = wait(list(running), timeout=0.2)
-            for pipe in [pipe for pipe in running if pipe in ready]:
-                position, process = running.pop(pipe)
-                yield position, _result(tasks[position], pipe, process)
+            for connection in [connection for connection in running if connection in ready]:
+                position, pid = running.pop(connection)
+                yield position, _result(tasks[position], connection, pid)
             tick()
     finally:
-        for _, process in running.values():
-            process.kill()
-            process.join()
+        for connection, (_, pid) in running.items():
+            connection.close()
+            os.kill(pid, signal.SIGKILL)
+            os.waitpid(pid, 0)
 
 
-def _start(task: Task[T]) -> tuple[Connection, BaseProcess]:
-    context = multiprocessing.get_context("fork")
-    receiver, sender = context.Pipe(duplex=False)
-    process = context.Process(target=_serve, args=(task, sender))
-    with sender, warnings.catch_warnings():
-        warnings.simplefilter("ignore", DeprecationWarning)  # of XRootD's threads, which handle a fork themselves
-        process.start()
-    return receiver, process
-
-
-def _result(task: Task[T], pipe: Connection, process: BaseProcess) -> T:
-    try:
-        with pipe:
-            error, result = pipe.recv()
-    except EOFError:
-        process.join()
-        status = process.exitcode or 0
-        if -status in _CRASHES:
-            raise task.crashed(signal.strsignal(-status) or "a crash") from None
-        raise StoppedError(f"a worker was stopped from outside (status {status}), perhaps for lack of memory") from None
-    process.join()
-    if error:
-        raise error
-    return result  # type: ignore[no-any-return]
-
-
-def _serve(task: Task[T], pipe: Connection) -> None:
-    for number in (*_CRASHES, signal.SIGTERM):
-        signal.signal(number, signal.SIG_DFL)  # in place of ROOT's stack trace
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent decides
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    try:
-        outcome: tuple[Exception | None, T | None] = None, task.run()
-    except LundframeError as error:
-        outcome = type(error)(*error.args), None  # without its C++ cause, which Dask would have pickle take along
-    except Exception:
-        outcome = RuntimeError(traceback.format_exc()), None
-    pipe.send(outcome)
+def fork() -> int:
     sys.stdout.flush()
     sys.stderr.flush()
-    os._exit(0)  # ROOT's clean-up would close files that belong to the parent
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", DeprecationWarning)  # of XRootD's threads, which handle a fork themselves
+        return os.fork()
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
+def serve(action: Callable[[], object], connection: Connection) -> NoReturn:
+    """In a forked process: sends the pair of the action's error and result, and exits."""
+    try:
+        for number in (*_CRASHES, signal.SIGTERM):
+            signal.signal(number, signal.SIG_DFL)  # in place of ROOT's stack trace
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # the caller decides
+        exit_when_closed(connection.fileno())
+        try:
+            outcome: tuple[Exception | None, object] = None, action()
+        except LundframeError as error:
+            outcome = type(error)(*error.args), None  # without its C++ cause, which cannot be pickled
+        except Exception:
+            outcome = RuntimeError(traceback.format_exc()), None
+        sys.stdout.flush()
+        sys.stderr.flush()
+        connection.send(outcome)
+    finally:
+        os._exit(0)  # ROOT's clean-up would close files that belong to the parent
+
+
+def exit_when_closed(descriptor: int) -> None:
+    """Ends this process as soon as the other end of a pipe is closed, as it is when its owner dies."""
+
+    def watch() -> None:
+        wait([descriptor])
         os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def _result(task: Task[T], connection: Connection, pid: int) -> T:
+    with connection:
+        try:
+            outcome: tuple[Exception | None, T] | None = connection.recv()
+        except (EOFError, ConnectionError):
+            outcome = None
+        status = os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+    if outcome is None and -status in _CRASHES:
+        raise task.crashed(signal.strsignal(-status) or "a crash")
+    if outcome is None:
+        raise StoppedError(f"a worker was stopped from outside (status {status}), perhaps for lack of memory")
+    error, result = outcome
+    if error:
+        raise error
+    return result

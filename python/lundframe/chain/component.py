@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-import hashlib
 import json
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from lundframe.backend import interpreter
-from lundframe.chain import distributed_frame
+from lundframe.chain import distributed_frame, order, user_files
+from lundframe.chain.description import Description, Step
 from lundframe.chain.properties import Property
 from lundframe.errors import ConfigurationError, blamed_on, suggestion
 
@@ -21,11 +21,11 @@ class Context:
     """What a component may consult while it builds its steps."""
 
     columns: frozenset[str]
-    #: The last step of each earlier component, by its name.
-    steps: dict[str, Any] = field(default_factory=dict)
-    #: For readers whose branches allow several readings: the one that the entries bore out.
+    #: This has the last step of each earlier component, by its name.
+    steps: dict[str, Step] = field(default_factory=dict)
+    #: For each reader whose branches allow several readings, this has the one that the events bore out.
     readings: Mapping[str, int] = field(default_factory=dict)
-    #: The components that were left out, since the input has no truth level.
+    #: These components were left out, since the input has no truth level.
     skipped: list[str] = field(default_factory=list)
 
 
@@ -33,6 +33,8 @@ class Component:
     """A member of a chain. Its properties are attributes, and a misspelt or wrong one is an error at once."""
 
     properties: ClassVar[dict[str, Property]] = {}
+    #: This is what `describe` says with the default values of the properties.
+    description: ClassVar[Description] = Description()
     name: str
     inputs: tuple[Component | str, ...]
     _values: dict[str, Any]
@@ -57,17 +59,25 @@ class Component:
         values = [f"{key}={value!r}" for key, value in self._values.items()]
         return f"{type(self).__name__}({', '.join([repr(self.name), *inputs, *values])})"
 
-    def __getattr__(self, key: str) -> Any:
-        if key not in self.properties:
-            raise AttributeError(f"{type(self).__name__} has no property {key!r}")
-        return self._values.get(key, self.properties[key].default)
+    if not TYPE_CHECKING:  # so that a type checker finds a misspelt property, from the stubs
 
-    def __setattr__(self, key: str, value: Any) -> None:
-        self._assign(key, value, typed=False)
+        def __getattr__(self, key):
+            if key not in self.properties:
+                raise AttributeError(f"{type(self).__name__} has no property {key!r}")
+            return self.property_value(key)
+
+        def __setattr__(self, key, value):
+            self._assign(key, value, typed=False)
+
+    def property_value(self, key: str) -> Any:
+        return self._values.get(key, self.properties[key].default)
 
     @property
     def input_names(self) -> list[str]:
         return [given if isinstance(given, str) else given.name for given in self.inputs]
+
+    def columns_read(self) -> list[str]:
+        return self.input_names
 
     def set_from_text(self, key: str, text: str) -> None:
         self._assign(key, text, typed=True)
@@ -78,15 +88,12 @@ class Component:
                 raise ConfigurationError(f'it has no property "{key}"{suggestion(key, self.properties)}')
             declared = self.properties[key]
             value = declared.parse(value) if typed else declared.checked(value)
-            self._validate(key, value)
+            declared.require_allowed(value)
         self._values[key] = value
-
-    def _validate(self, key: str, value: Any) -> None:
-        """Raises a ConfigurationError for a value of the right type that is not allowed."""
 
     def settings(self, context: Context) -> dict[str, Any]:
         """The value that every property has on this input."""
-        return {key: getattr(self, key) for key in self.properties}
+        return {key: self.property_value(key) for key in self.properties}
 
     def configuration(self, context: Context) -> dict[str, Any]:
         return {
@@ -96,16 +103,16 @@ class Component:
             "properties": self.settings(context),
         }
 
-    def files(self) -> dict[str, Path]:
-        """The files that it reads, by the values that name them."""
+    def files(self) -> dict[str, dict[str, Path]]:
+        """For each property that names files, their paths by the values that name them."""
         return {}
 
-    def digests(self) -> dict[str, str]:
-        """Those of the user's files that its results depend on, by name."""
-        return {}
+    def user_code(self) -> user_files.Code | None:
+        """The user's header that it comes from, if it does."""
+        return None
 
-    def build(self, context: Context) -> list[Any]:
-        """The C++ steps, of which the last has this component's name; none if it has nothing to read."""
+    def build(self, context: Context) -> list[Step]:
+        """Makes the steps, of which the last has this component's name. There are none if it has nothing to read."""
         raise NotImplementedError
 
     def apply(self, frame: Any) -> Any:
@@ -117,48 +124,38 @@ class Component:
         node = interpreter.root().RDF.AsRNode(frame)
         context = Context(frozenset(interpreter.texts(node.GetColumnNames())))
         marks: dict[str, str] = {}
-        built = build_steps(with_inputs([self]), context)
+        built = build_steps(order.with_inputs([self]), context)
         if context.skipped:
             raise ConfigurationError(f'{self}: the data frame has no truth level for "{context.skipped[0]}" to read')
         for component, steps in built:
             # An alias marks what is booked, so that another algorithm of the same name is not taken for it.
             upstream = [marks[given.name] for given in component.inputs if isinstance(given, Component)]
-            digest = hashlib.sha256(json.dumps([component.configuration(context), upstream]).encode())
-            mark = marks[component.name] = f"{component.name}__{digest.hexdigest()[:12]}"
-            if mark in context.columns:
-                continue
-            with interpreter.translated_errors(str(component)):
-                for step in steps:
-                    node = step.book(node)
-                if not (steps[-1].is_filter or steps[-1].is_variation):
-                    node = interpreter.root().RDF.AsRNode(node.Alias(mark, component.name))
+            code = component.user_code()
+            identity = json.dumps([component.configuration(context), upstream, code and code.digest])
+            mark = marks[component.name] = f"{component.name}__{user_files.digest(identity.encode())}"
+            if mark not in context.columns:
+                with interpreter.translated_errors(str(component)):
+                    node = component._booked(node, steps, mark)
+        return node
+
+    def _booked(self, node: Any, steps: list[Step], mark: str) -> Any:
+        """Further aliases mark the columns that it reads, which a later variation would no longer reach."""
+        marks = {f"{column}__read": column for column in self.columns_read() if node.HasColumn(column)}
+        if self.description.is_variation and node.HasColumn(f"{self.input_names[0]}__read"):
+            raise ConfigurationError(f'{self}: apply it before the algorithms that read "{self.input_names[0]}"')
+        for step in steps:
+            node = step.cpp.book(node)
+        if self.description.is_variation:
+            return node
+        for alias, column in (marks | ({} if self.description.is_filter else {mark: self.name})).items():
+            if alias.isidentifier() and not node.HasColumn(alias):
+                node = interpreter.root().RDF.AsRNode(node.Alias(alias, column))
         return node
 
 
-def with_inputs(components: Iterable[Component]) -> list[Component]:
-    """The components in order, each preceded by any of its inputs that has not come yet."""
-    ordered: dict[str, Component] = {}
-
-    def add(component: Component) -> None:
-        if not isinstance(component, Component):
-            raise ConfigurationError(f"the chain holds {component!r}, which is not an instance of an algorithm")
-        if ordered.get(component.name) is component:
-            return
-        for given in component.inputs:
-            if isinstance(given, Component):
-                add(given)
-        if component.name in ordered:
-            raise ConfigurationError(f"{component} has the same name as {ordered[component.name]}")
-        ordered[component.name] = component
-
-    for component in components:
-        add(component)
-    return list(ordered.values())
-
-
-def build_steps(chain: Iterable[Component], context: Context) -> list[tuple[Component, list[Any]]]:
+def build_steps(chain: Iterable[Component], context: Context) -> list[tuple[Component, list[Step]]]:
     """Leaves out a component that has nothing to read on this input, and all that depend on it."""
-    built: list[tuple[Component, list[Any]]] = []
+    built: list[tuple[Component, list[Step]]] = []
     for component in chain:
         with interpreter.translated_errors(str(component)):
             missing = any(
@@ -167,16 +164,6 @@ def build_steps(chain: Iterable[Component], context: Context) -> list[tuple[Comp
             if missing or not (steps := component.build(context)):
                 context.skipped.append(component.name)
                 continue
-        if steps[-1].is_variation:
-            _require_unread(component, built)
         context.steps[component.name] = steps[-1]
         built.append((component, steps))
     return built
-
-
-def _require_unread(variation: Component, earlier: list[tuple[Component, list[Any]]]) -> None:
-    """RDataFrame varies a column only for what is booked afterwards."""
-    column = variation.input_names[0]
-    for component, steps in earlier:
-        if column in component.input_names and not steps[-1].is_variation:
-            raise ConfigurationError(f'{variation} must come before {component} in the chain, which reads "{column}"')

@@ -2,31 +2,46 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from lundframe.backend import interpreter
 from lundframe.chain.component import Component, Context
+from lundframe.chain.description import Description, Step
 from lundframe.chain.properties import Property
+from lundframe.files import records
+
+_PROPERTIES = (
+    Property("expression", "str", "The C++, in terms of the input's and earlier algorithms' columns."),
+    Property(
+        "may_differ",
+        "bool",
+        "Whether samples that are added or compared may differ in it, as in a luminosity mask or a trigger.",
+        ("false",),
+        changes_results=False,
+    ),
+)
 
 
-class _Expression(Component):
-    properties: ClassVar[dict[str, Property]] = {
-        "expression": Property("expression", "str", "C++, in terms of the input's and earlier algorithms' columns.")
-    }
+class Expression(Component):
+    properties: ClassVar[dict[str, Property]] = {each.name: each for each in _PROPERTIES}
 
-    def __init__(self, name: str, expression: str) -> None:
-        super().__init__(name, expression=expression)
+    def __init__(self, name: str, expression: str, *, may_differ: bool = False) -> None:
+        super().__init__(name, expression=expression, **({"may_differ": may_differ} if may_differ else {}))
+
+    def columns_read(self) -> list[str]:
+        """The names in the expression, of which some may be functions."""
+        return records.names_in(self.property_value("expression"))
+
+    def build(self, context: Context) -> list[Step]:
+        step = interpreter.cpp().Step(self.name, self.property_value("expression"), self.description.is_filter)
+        return [Step(self.name, step, self.description)]
 
 
-class Define(_Expression):
-    """A column from a C++ expression. A job writes it if it is a number or an array of numbers."""
-
-    def build(self, context: Context) -> list[Any]:
-        return [interpreter.cpp().Step(self.name, self.expression, False)]
+class Define(Expression):
+    """Makes a column from a C++ expression. A job writes it if it is a number or an array of numbers."""
 
 
-class Filter(_Expression):
-    """Keeps the entries for which a C++ expression is true."""
+class Filter(Expression):
+    """Keeps the events for which a C++ expression is true."""
 
-    def build(self, context: Context) -> list[Any]:
-        return [interpreter.cpp().Step(self.name, self.expression, True)]
+    description = Description(is_filter=True)

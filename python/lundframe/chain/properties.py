@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numbers
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from lundframe.backend import interpreter
 from lundframe.errors import ConfigurationError
 
 _BOOLEANS = {"true": True, "yes": True, "on": True, "1": True, "false": False, "no": False, "off": False, "0": False}
@@ -15,7 +16,7 @@ _TYPE_NAMES = {"bool": "True or False", "int": "a whole number", "float": "a num
 
 
 def as_keywords(values: Mapping[str, Any]) -> str:
-    """As an option file has them."""
+    """Writes the values as an option file has them."""
     return ", ".join(f"{key}={value!r}" for key, value in values.items())
 
 
@@ -31,9 +32,16 @@ class Property:
     name: str
     type: str
     doc: str
-    default_words: tuple[str, ...] = ("",)
+    default_words: Sequence[str] = ("",)
     is_list: bool = False
+    #: This says in words which values are allowed. It is empty if all are.
     allowed: str = ""
+    choices: Sequence[str] = ()
+    #: C++ checks a value against these.
+    rules: Sequence[str] = ()
+    names_file: bool = False
+    names_no_file: bool = False
+    changes_results: bool = True
 
     @property
     def default(self) -> Any:
@@ -47,6 +55,12 @@ class Property:
         if isinstance(value, str):
             value = [value] if value else []
         return [self._checked_element(element) for element in (value if isinstance(value, Iterable) else [value])]
+
+    def require_allowed(self, value: Any) -> None:
+        """Raises a ConfigurationError for a value of the right type that is out of range, or none of the choices."""
+        if self.rules:
+            with interpreter.translated_errors():
+                interpreter.cpp().checkProperty(*map(interpreter.strings, (self.rules, self.words(value))))
 
     def words(self, value: Any) -> list[str]:
         elements = value if self.is_list else [value]

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any, ClassVar
 
 from lundframe.chain.algorithm import builtin
 from lundframe.chain.component import Component, Context
+from lundframe.chain.description import Step
 from lundframe.chain.properties import Property
 from lundframe.errors import ConfigurationError, blamed_on
 from lundframe.files import layouts
+from lundframe.files.opening import InputFile
 
 _Reader = builtin("JetReader")
 _COLLECTION = Property("collection", "str", "Which jets to read; by default the large-radius ones, or the only ones.")
@@ -38,34 +42,36 @@ class Jets(Component):
     def __init__(self, name: str, /, **values: Any) -> None:
         super().__init__(name, **values)
 
-    def _validate(self, key: str, value: Any) -> None:
-        if key in _Reader.properties:
-            _Reader.check(key, value)
-
     @property
     def is_described(self) -> bool:
-        return bool(self.pt or self.px)
+        return bool(self.property_value("pt") or self.property_value("px"))
 
     def source(self, columns: frozenset[str]) -> layouts.Collection:
         """The collection to read, with this reader's own properties in every reading of it."""
         own = self._own_reading()
         if self.is_described:
-            if self.collection:
+            if self.property_value("collection"):
                 raise ConfigurationError(f"{self}: collection picks from a recognised layout, but pt or px is set")
             return layouts.Collection(self.name, [own])
         with blamed_on(self):
             layout = layouts.recognize(columns)
-            chosen = layout.choose(self.collection, self._candidates(layout, columns), f"{self.name}.collection")
+            chosen = layout.choose(
+                self.property_value("collection"), self._candidates(layout, columns), f"{self.name}.collection"
+            )
         return chosen.amended(own)
 
     def has_source(self, columns: frozenset[str]) -> bool:
         return True
 
+    def columns_read(self) -> list[str]:
+        values = (value if isinstance(value, list) else [value] for value in self._own_reading().values())
+        return [text for value in values for text in value if isinstance(text, str)]
+
     def _own_reading(self) -> layouts.Reading:
         return {key: value for key, value in self._values.items() if key in _Reader.properties}
 
     def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
-        return layout.defaults(whole_event=self.whole_event)
+        return layout.defaults(whole_event=self.property_value("whole_event"))
 
     def _reading(self, context: Context) -> tuple[layouts.Collection, layouts.Reading]:
         collection = self.source(context.columns)
@@ -87,7 +93,7 @@ class Jets(Component):
         }
         return {"collection": collection.name, **values, **({"finder": collection.finder} if collection.finder else {})}
 
-    def build(self, context: Context) -> list[Any]:
+    def build(self, context: Context) -> list[Step]:
         if not self.has_source(context.columns):
             return []
         collection, reading = self._reading(context)
@@ -112,7 +118,7 @@ class TruthJets(Jets):
         vars(self).update(_measured=measured)
 
     def has_source(self, columns: frozenset[str]) -> bool:
-        if self.is_described or self.collection:
+        if self.is_described or self.property_value("collection"):
             return True
         if self._measured.is_described:
             raise ConfigurationError(f"{self}: {self._measured} describes its own columns, so describe these too")
@@ -124,3 +130,15 @@ class TruthJets(Jets):
 
     def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:
         return [] if self._measured.is_described else layout.truth_of(self._measured.source(columns))
+
+
+def layout_read_by(chain: Iterable[Component], file: InputFile) -> layouts.Layout:
+    """The file's layout, with only the collections that the chain reads."""
+    with blamed_on(file):
+        readers = [each for each in chain if isinstance(each, Jets) and each.has_source(file.columns)]
+        collections = [reader.source(file.columns) for reader in readers]
+    try:
+        layout = layouts.recognize(file.columns)
+    except ConfigurationError:
+        layout = layouts.private(file.columns)
+    return replace(layout, collections=collections)

@@ -4,24 +4,27 @@ from __future__ import annotations
 
 import inspect
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import lundframe
 from lundframe.chain import headers
+from lundframe.chain.properties import Property
 from lundframe.errors import ConfigurationError, suggestion
+from lundframe.tables import markdown_table
 
 _PYTHON_COMPONENTS = {
     "Jets": "Reads jets in the layout that the input's branches show, or in the one that its properties describe.",
     "TruthJets": "Reads the truth-level counterpart of a Jets, where the input has one.",
-    "Define": "A column from a C++ expression.",
-    "Filter": "Keeps the entries for which a C++ expression is true.",
+    "Define": "Makes a column from a C++ expression.",
+    "Filter": "Keeps the events for which a C++ expression is true.",
 }
 
 
 def summaries() -> dict[str, str]:
-    built_in = {name: headers.summary(name, header) for name, header in headers.builtin_headers().items()}
+    built_in = {
+        name: headers.summary(name, headers.source(header)) for name, header in headers.builtin_headers().items()
+    }
     return dict(sorted((built_in | _PYTHON_COMPONENTS).items()))
 
 
@@ -47,38 +50,27 @@ def describe(name: str) -> str:
     properties = _table(("Property", "Type", "Default", "Meaning"), rows)
     if name == "TruthJets":
         return "\n\n".join(parts)
-    if not hasattr(component, "description"):
-        return "\n\n".join([*parts, properties])
     description = component.description
-    inputs = [(str(i.name), _plain(i.type), str(i.doc)) for i in description.inputs]
+    inputs = [(i.name, _plain(i.type), i.doc) for i in description.inputs]
     outputs = [
-        (str(o.name), _plain(o.type), str(o.doc) + (str(o.condition) and f" Only with {o.condition}."))
-        for o in description.outputs
+        (o.name, _plain(o.type), o.doc + (o.condition and f" Only with {o.condition}.")) for o in description.outputs
     ]
     parts += [
         _table(("Input", "Type", "Meaning"), inputs),
         properties,
         _table(("Branch", "Type", "Meaning"), outputs),
-        _table(("Count", "Of"), [(str(c.name), str(c.doc)) for c in description.counters]),
+        _table(("Count", "Of"), list(description.counters.items())),
     ]
     return "\n\n".join(part for part in parts if part)
 
 
-def _type(declared: Any) -> str:
-    return f"list of {declared.type}" if declared.is_list else str(declared.type)
+def _type(declared: Property) -> str:
+    return f"list of {declared.type}" if declared.is_list else declared.type
 
 
-def _plain(cpp_type: Any) -> str:
-    return re.sub(r"ROOT::VecOps::RVec<(.*)>", r"\1[]", str(cpp_type)).removeprefix("lundframe::")
+def _plain(cpp_type: str) -> str:
+    return re.sub(r"ROOT::VecOps::RVec<(.*)>", r"\1[]", cpp_type).removeprefix("lundframe::")
 
 
-def _table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
-    """The last column is left ragged, to keep the lines short."""
-    cells = [heads, *rows]
-    if len(cells) == 1:
-        return ""
-    widths = [max(len(row[column]) for row in cells) for column in range(len(heads) - 1)] + [3]
-    cells.insert(1, ["-" * width for width in widths])
-    return "\n".join(
-        "| " + " | ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=True)) + " |" for row in cells
-    )
+def _table(heads: Sequence[str], rows: Sequence[Sequence[str]]) -> str:
+    return markdown_table(heads, rows) if rows else ""

@@ -5,13 +5,14 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import tempfile
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 from lundframe import installation
+from lundframe.backend import temporary
 
 _INCLUDE = re.compile(rb'^((?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*)"([^"\n]+)"', re.MULTILINE)
 
@@ -20,23 +21,23 @@ def digest(*parts: bytes) -> str:
     return hashlib.sha256(b"\0".join(parts)).hexdigest()[:16]
 
 
-def code_digest(header: Path) -> str:
-    """The same for a header and its copy."""
-    return digest(_INCLUDE.sub(b"", header.read_bytes()))
-
-
 @dataclass(frozen=True)
 class File:
-    #: A relative path.
+    #: This is a relative path.
     name: str
     content: bytes
 
 
 @dataclass(frozen=True)
 class Code:
-    """A header, and then all that it includes by a path in quotes. Those paths are rewritten to lead to the copies."""
+    """A header as it was at one moment, followed by all that it includes by a path in quotes.
+
+    Those paths are rewritten to lead to the copies.
+    """
 
     files: tuple[File, ...]
+    #: These are the paths that the files were read from, in the same order.
+    origins: tuple[Path, ...]
 
     @classmethod
     def of_header(cls, header: Path) -> Code:
@@ -44,8 +45,9 @@ class Code:
 
     @classmethod
     def of_text(cls, text: bytes, place: Path) -> Code:
-        """As if `text` were in a file at `place`."""
+        """Takes `text` as if it were in a file at `place`."""
         files: dict[str, bytes] = {}
+        origins = []
 
         def add(path: Path, content: bytes) -> str:
             def redirected(line: re.Match[bytes]) -> bytes:
@@ -57,15 +59,35 @@ class Code:
 
             name = f"{digest(os.fsencode(path), content)}/{path.name}"
             if name not in files:
+                origins.append(path)
                 files[name] = b""  # headers may include each other
                 files[name] = _INCLUDE.sub(redirected, content)
             return name
 
         add(place, text)
-        return cls(tuple(File(name, content) for name, content in files.items()))
+        return cls(tuple(File(name, content) for name, content in files.items()), tuple(origins))
+
+    @property
+    def text(self) -> str:
+        """All the code, without the lines that say where it lies."""
+        return "\0".join(_INCLUDE.sub(b"", file.content).decode(errors="replace") for file in self.files)
+
+    @property
+    def digest(self) -> str:
+        return digest(self.text.encode())
+
+    def is_unchanged(self) -> bool:
+        return self.origins[0].is_file() and Code.of_header(self.origins[0]) == self
 
     def unpacked(self) -> Path:
         return _written(self.files, "code") / self.files[0].name
+
+
+@dataclass(frozen=True)
+class Copies:
+    folder: Path
+    #: For each value that named a file, this has the copy's path from `folder`, which is the same on every machine.
+    names: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -77,32 +99,30 @@ class Data:
     @classmethod
     def of(cls, paths: Mapping[str, Path]) -> Data:
         def copy(value: str, content: bytes) -> File:
-            # Where it can, a value stays as it is: "w" means a shipped model, even beside a file of that name.
             stays = not os.path.isabs(value) and ".." not in Path(value).parts
             return File(value if stays else f"{digest(content)}/{Path(value).name}", content)
 
         return cls({value: copy(value, path.read_bytes()) for value, path in paths.items()})
 
-    def unpacked(self) -> Copies:
+    def unpacked(self) -> Copies | None:
+        """Writes the copies, unless this process sees the originals as they were."""
+        if all(os.path.isfile(value) and Path(value).read_bytes() == f.content for value, f in self.files.items()):
+            return None
         files = self.files.values()
         folder = _written(files, digest(*(part for file in files for part in (os.fsencode(file.name), file.content))))
         return Copies(folder, {value: file.name for value, file in self.files.items()})
 
 
-@dataclass(frozen=True)
-class Copies:
-    folder: Path
-    #: For each value that named a file: the copy's path from `folder`, which is the same on every machine.
-    names: Mapping[str, str]
+_until_exit = ExitStack()
 
 
 @cache
-def _store() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(prefix="lundframe-")
+def _store() -> str:
+    return _until_exit.enter_context(temporary.folder())
 
 
 def _written(files: Iterable[File], name: str) -> Path:
-    folder = Path(_store().name, name)
+    folder = Path(_store(), name)
     for file in files:
         if not (path := folder / file.name).exists():
             path.parent.mkdir(parents=True, exist_ok=True)

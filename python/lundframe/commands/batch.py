@@ -45,6 +45,9 @@ def add_to(commands: Any) -> None:
     )
     merge.add_argument("--output", metavar="FILE", help="the ROOT file to write (default: the submission's)")
     merge.add_argument("--expect", type=int, metavar="N", help="the number of files in the data set of grid jobs")
+    merge.add_argument(
+        "--may-differ", action="append", default=[], metavar="NAME", help="a step or Name.property that may differ"
+    )
 
     bundle = add_command(commands, "bundle", _bundle, "pack a job for the grid, with the files for PanDA and CRAB")
     add_job_arguments(bundle, inputs="a file like those that it will read, to check the job on", output=None)
@@ -92,7 +95,7 @@ def _merge(arguments: argparse.Namespace) -> str:
     paths = inputs.resolve(arguments.sources)
     if arguments.output is None:
         raise ConfigurationError("name the merged file with --output")
-    return merging.merge_files(paths, arguments.output, arguments.expect)
+    return merging.merge_files(paths, arguments.output, arguments.expect, arguments.may_differ)
 
 
 def _bundle(arguments: argparse.Namespace) -> str:

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn, cast
 
-from lundframe import __version__
+from lundframe import __version__, backend
 from lundframe.commands import batch, evaluate, jobs, measure, node, plot, simulate, train
 from lundframe.errors import ConfigurationError, LundframeError
 
@@ -29,9 +29,17 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def command(*, in_archive: bool = False) -> int:
+    """The entry point of a process that is nothing but the command."""
+    backend.is_command = True
+    # A batch system's request to stop, or a closed terminal, then cleans up as any other exit does.
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) != signal.SIG_IGN:  # as it is under nohup
+            signal.signal(number, lambda received, _: sys.exit(128 + received))
+    return main(in_archive=in_archive)
+
+
 def main(arguments: Sequence[str] | None = None, *, in_archive: bool = False) -> int:
-    # A batch system's request to stop then cleans up as any other exit does.
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     cast(io.TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         parsed = (node.configured(_Parser()) if in_archive else _parser()).parse_args(arguments)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import dataclasses
 from typing import TYPE_CHECKING, Any
 
 from lundframe.commands import add_command
@@ -35,7 +36,7 @@ def add_to(commands: Any) -> None:
 
 
 def add_run_arguments(parser: argparse.ArgumentParser, *, inputs: str = _INPUTS, output: str | None = _OUTPUT) -> None:
-    """Those that an archive takes too. The keywords are help texts."""
+    """Adds the arguments that an archive takes too. The keywords are help texts."""
     parser.add_argument("--input", dest="inputs", metavar="FILE", help=inputs, nargs="+", action="extend")
     if output:
         parser.add_argument("--output", metavar="FILE", help=output)
@@ -49,24 +50,28 @@ def add_job_arguments(parser: argparse.ArgumentParser, *, inputs: str = _INPUTS,
     )
     add_run_arguments(parser, inputs=inputs, output=output)
     parser.add_argument("--tree", help="the inputs' tree or RNTuple, where they have several")
+    for flag, meaning in {
+        "--copy": "input branches to write too, with wildcards",
+        "--drop": "branches not to write, with wildcards",
+        "--varied": "branches to write for each variation too, with wildcards",
+        "--event-id": "the columns that tell events apart (default: the layout's event numbers)",
+    }.items():
+        parser.add_argument(flag, nargs="+", action="extend", metavar="BRANCH", help=meaning)
     parser.add_argument(
-        "--copy", nargs="+", action="extend", metavar="BRANCH", help="input branches to write too, with wildcards"
-    )
-    parser.add_argument(
-        "--drop", nargs="+", action="extend", metavar="BRANCH", help="branches not to write, with wildcards"
+        "--weight", nargs="*", action="extend", metavar="BRANCH", help="the factors of the event weight, if any"
     )
     parser.add_argument("--format", choices=["ttree", "rntuple"], help="of the output (default: ttree)")
 
 
 def job_of(arguments: argparse.Namespace) -> Job:
-    """That of the option file, as the command line changes it."""
+    """The job of the option file, as the command line changes it."""
     from lundframe import options
 
     job = options.load(options.find(arguments.options))
     options.apply_settings(job, arguments.set)
-    for field in ("inputs", "output", "tree", "copy", "drop", "format", "threads", "executor", "scheduler", "workers"):
-        if (value := getattr(arguments, field, None)) is not None:
-            setattr(job, field, value)
+    for field in dataclasses.fields(job):
+        if (value := getattr(arguments, field.name, None)) is not None:
+            setattr(job, field.name, value)
     if getattr(arguments, "executor", None) == "local" and arguments.scheduler is None:
         job.scheduler, job.workers = None, arguments.workers
     return job
@@ -90,6 +95,6 @@ def _describe(arguments: argparse.Namespace) -> str:
 
 
 def _inspect(arguments: argparse.Namespace) -> str:
-    from lundframe.run import inspection
+    from lundframe.commands import inspection
 
     return inspection.inspect(arguments.file, arguments.tree)

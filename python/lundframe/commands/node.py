@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import argparse
 import json
+import pickle
+import platform
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -11,11 +13,11 @@ from typing import TYPE_CHECKING
 
 from lundframe.backend import cores
 from lundframe.commands.jobs import add_run_arguments
-from lundframe.errors import ConfigurationError
+from lundframe.errors import ConfigurationError, LundframeError, blamed_on
 
 if TYPE_CHECKING:
-    from lundframe.job import Job
-    from lundframe.run.preparation import Part
+    from lundframe.run.archive import Contents
+    from lundframe.run.summary import Summary
 
 
 def configured(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
@@ -24,8 +26,8 @@ def configured(parser: argparse.ArgumentParser) -> argparse.ArgumentParser:
     parser.add_argument("--report", metavar="FILE", help="the job report to write (default: report.json)")
     parser.add_argument("--part", type=int, metavar="N", help="in a submission's archive: the job to run")
     parser.add_argument("--dry-run", action="store_true", help="check everything and show the job, but write nothing")
-    for flag, action in {"--serve": _serve, "--review": _review}.items():
-        parser.add_argument(flag, dest="command", action="store_const", const=action, help=argparse.SUPPRESS)
+    parser.add_argument("--task-folder", help=argparse.SUPPRESS)
+    parser.add_argument("--review", dest="command", action="store_const", const=_review, help=argparse.SUPPRESS)
     parser.set_defaults(command=_run, cores=cores.given())
     cores.keep_libraries_to_one()
     return parser
@@ -35,31 +37,34 @@ def _run(arguments: argparse.Namespace) -> str:
     from lundframe.files import output
     from lundframe.run.batch import files, report
 
-    place, reported = files.OUTPUT, files.REPORT
-    if arguments.part is not None:
+    if arguments.task_folder:
+        return _run_dask_task(arguments)
+    number, place, reported = arguments.part, files.OUTPUT, files.REPORT
+    if number is not None:
         Path(files.OUTPUTS).mkdir(exist_ok=True)
-        place, reported = files.output_of(arguments.part), files.report_of(arguments.part)
+        place, reported = files.output_of(number), files.report_of(number)
     arguments.output = arguments.output or place
     if arguments.dry_run:
-        job, _ = _job(arguments)
-        return job.describe() if job.inputs else "\n".join(map(repr, job.checked_chain()))
+        job = _unpacked(arguments).job
+        return job.describe() if job.inputs else "\n".join(map(repr, job.with_checked_settings().chain))
 
     with report.written(output.checked_path(arguments.report or reported, suffixes=[".json"])) as stated:
-        job, part = _job(arguments)
-        if part:
+        contents = _unpacked(arguments)
+        stated.update(inputs=contents.job.inputs, threads=contents.job.threads)
+        if number is not None:
+            stated.update(submission=contents.submission, part=number)
             if arguments.output == place:  # that of an earlier try may be too damaged to be recognised as a job's
                 Path(place).unlink(missing_ok=True)
-            stated.update(submission=part.submission, part=part.number)
-        stated.update(inputs=job.inputs, threads=job.threads)
-        summary = job.run(part)
+        summary = contents.job.run() if number is None else _run_part(contents, number)
         stated.update(report.of_success(summary))
     return str(summary)
 
 
-def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
+def _unpacked(arguments: argparse.Namespace) -> Contents:
+    """The archive's contents, with the job as the command line changes it."""
     from lundframe import options
     from lundframe.files import inputs
-    from lundframe.run import archive
+    from lundframe.run.archive import Contents
 
     number = arguments.part
     if number is not None and (arguments.inputs or arguments.set):
@@ -68,35 +73,58 @@ def _job(arguments: argparse.Namespace) -> tuple[Job, Part | None]:
         raise ConfigurationError("name the files to read with --input")
     paths = inputs.resolve(arguments.inputs or [])
 
-    bundle = archive.payload()
-    job, part = bundle.job, None if number is None else bundle.part(number)
+    contents = Contents.unpacked()
+    job = contents.job
     options.apply_settings(job, arguments.set)
-    job.inputs, job.output = bundle.shares[number].paths if part else paths, arguments.output
+    job.inputs = paths if number is None else [each.path for each in contents.group(number)]
+    job.output = arguments.output
     job.threads = min(job.threads if arguments.threads is None else arguments.threads, arguments.cores)
-    return job, part
+    return contents
+
+
+def _run_part(contents: Contents, number: int) -> Summary:
+    from lundframe.files import output
+    from lundframe.run import record, runner
+    from lundframe.run.process import in_fresh_process
+
+    job, _ = contents.job.checked()
+    part = record.Part(contents.submission, number, len(contents.groups))
+    with output.scratch_beside(Path(job.output)) as folder:
+        return in_fresh_process(runner.run, job, contents.group(number), folder, contents.reference, part)
+
+
+def _run_dask_task(arguments: argparse.Namespace) -> str:
+    """An error that would only come again is the task's result. Any other fails the task, and Dask repeats it."""
+    from lundframe.backend import subprocesses
+    from lundframe.run import archive
+
+    subprocesses.exit_when_closed(0)
+    try:
+        with blamed_on(f"on the worker {platform.node()}"):
+            contents = archive.Contents.unpacked()
+        from lundframe.run import runner
+
+        group = contents.group(arguments.part)
+        result: object = runner.run_slices(contents.job, group, arguments.task_folder, contents.reference)[1]
+    except subprocesses.StoppedError:
+        raise
+    except LundframeError as error:
+        result = type(error)(*error.args)
+    Path(arguments.task_folder, archive.OUTCOMES).write_bytes(pickle.dumps(result, archive.PICKLE_PROTOCOL))
+    sys.exit()
 
 
 def _review(arguments: argparse.Namespace) -> str:
     """Judges a submission's total counts as one job would, and sums them up."""
-    from lundframe.run import archive
+    from lundframe.run import review
+    from lundframe.run.archive import Contents
+    from lundframe.run.plan import Plan
+    from lundframe.run.summary import Summary
 
-    bundle = archive.payload()
-
-    from lundframe.run import execution, preparation
-
-    request = replace(bundle.job, output=arguments.output).request(paths=[])
-    job = preparation.resumed(request, [], bundle.decisions)
+    contents = Contents.unpacked()
+    assert contents.reference
+    assert contents.reference.branches
+    plan = Plan(replace(contents.job, output=arguments.output), contents.reference)
     counts, seconds = json.load(sys.stdin)
-    job.plan.review(counts)
-    return str(execution.summarize(job, counts, seconds))
-
-
-def _serve(_: argparse.Namespace) -> str:
-    from lundframe.run import archive
-
-    archive.choose_libraries()
-
-    from lundframe.run.cluster import server
-
-    server.serve()
-    sys.exit()
+    review.review_total(plan, counts)
+    return str(Summary.of(plan, contents.reference.branches, counts, seconds))

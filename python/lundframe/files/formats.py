@@ -1,4 +1,4 @@
-"""The names and the version of what an output file holds."""
+"""The names and the format version of what a job's output holds, and the migration of its older versions."""
 
 from __future__ import annotations
 
@@ -9,13 +9,23 @@ from typing import Any
 
 from lundframe.errors import InputError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 TREE = "lund"
-#: A tree with one JSON text for each job that went into the file.
+#: This tree has one JSON text, a `Record`, for each job that went into the file.
 JOB_RECORD = "lundframe_jobs"
-#: A histogram whose bins are labelled "Step.counter".
+#: This histogram has bins that are labelled "Step.counter".
 COUNTS = "lundframe_counts"
+#: Where events are written that pass the filters only under a variation, this branch says which pass nominally.
+PASSES = "Output_passes"
+
+#: All that a job's results depend on. docs/reference/output.md lists the keys.
+Record = dict[str, Any]
+
+
+def varied_name(branch: str, variation: str) -> str:
+    """The branch that holds the values of `branch` under a variation."""
+    return f"{branch}__{variation}"
 
 
 def to_json(values: object) -> str:
@@ -23,14 +33,14 @@ def to_json(values: object) -> str:
     return json.dumps(json.loads(json.dumps(values), parse_constant=lambda word: str(float(word))))
 
 
-def job_records(texts: Iterable[str], path: str | os.PathLike[str]) -> list[dict[str, Any]]:
-    """From the texts of a file's JOB_RECORD, of which there are none if it has no such tree."""
-    jobs = [json.loads(text) for text in texts]
-    if not jobs:
+def job_records(texts: Iterable[str], path: str | os.PathLike[str]) -> list[Record]:
+    """Parses the texts of a file's JOB_RECORD, and gives each record the keys of the newest format."""
+    records = [json.loads(text) for text in texts]
+    if not records:
         raise InputError(f"{path} is not the output of a job: it has no {JOB_RECORD}")
-    for job in jobs:
-        require_readable_version(job["format_version"], path)
-    return jobs
+    for record in records:
+        require_readable_version(record["format_version"], path)
+    return [_migrated_from_1(record) if record["format_version"] == 1 else record for record in records]
 
 
 def require_readable_version(
@@ -41,3 +51,39 @@ def require_readable_version(
         raise InputError(f"{found}, but this lundframe reads up to {newest}: upgrade lundframe")
     if version < oldest:
         raise InputError(f"{found}, but this lundframe reads none before {oldest}: make the file again")
+
+
+# Format 1 did not store what `describe` says of each step. These tables say it for the algorithms of that time.
+_READERS_IN_1 = ("Jets", "TruthJets", "JetReader")
+_ROLES_IN_1 = dict.fromkeys(_READERS_IN_1, "reader") | {
+    "Filter": "filter",
+    "ScoreFilter": "filter",
+    "JetVariation": "variation",
+    "WeightVariation": "variation",
+}
+_RENUMBERING_IN_1 = (*_READERS_IN_1, "JetSelection", "JetFinder")
+_NEUTRAL_IN_1 = (
+    *("planes", "prongs", "terms", "contributions"),
+    *("unit", "charge_unit", "closure_tolerance", "pt_limit", "write_closure"),
+)
+
+
+def _migrated_from_1(record: Record) -> Record:
+    jets: dict[str, str | None] = {}
+    digests = record.setdefault("files", {})
+    for step in record["chain"]:
+        name, kind, properties = step["name"], step["type"], step["properties"]
+        count = next((b for b in (f"{name}_nConstituents", f"{name}_pt") if b in step["branches"]), None)
+        count = None if f"{name}_jetIdx" in step["branches"] else count
+        inputs = step["inputs"][1:] if kind == "ConeConstituents" else step["inputs"]
+        jets[name] = name if kind in _RENUMBERING_IN_1 else jets.get(inputs[0]) if inputs else None
+        step |= {
+            "role": _ROLES_IN_1.get(kind, "column"),
+            "jets": jets[name],
+            "jet_branch": count,
+            "neutral": [key for key in properties if key in _NEUTRAL_IN_1],
+            "may_differ": False,
+            "contents": {key: digests[value] for key, value in properties.items() if str(value) in digests},
+            "code": None,
+        }
+    return record | {"varied_branches": {}, "seeds": {}}

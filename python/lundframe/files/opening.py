@@ -1,4 +1,4 @@
-"""A first look at every input, so that a missing or truncated one fails a job before its event loop."""
+"""Opens every input once, so that a missing or truncated one fails a job before its event loop."""
 
 from __future__ import annotations
 
@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from ctypes import c_longlong
 from dataclasses import dataclass
 from functools import cache
+from typing import Any, TypeVar
 
 from lundframe import installation
 from lundframe.backend import interpreter, subprocesses
@@ -18,9 +19,11 @@ from lundframe.errors import ConfigurationError, InputError, suggestion
 from lundframe.files import formats, layouts
 from lundframe.files.inputs import is_url
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True)
-class Input:
+class InputFile:
     path: str
     tree: str
     entries: int
@@ -32,7 +35,7 @@ class Input:
 
     @property
     def id(self) -> int:
-        """The value of `Input_file`: the same wherever the file is copied to."""
+        """The value of `Input_file`, which is the same wherever the file is copied to."""
         return int.from_bytes(hashlib.sha256(self.uuid.encode()).digest()[:8], "big") >> 1
 
 
@@ -47,61 +50,66 @@ def plain_path(path: str) -> Iterator[str]:
         yield link
 
 
-def survey(
+def open_inputs(
     paths: Sequence[str], tree: str = "", processes: int = 1, report: Callable[[int], None] = lambda _: None
-) -> list[Input]:
-    """`report` is given the number of files opened so far."""
-    _compile()
-    shares = min(processes, len(paths))
-    done = subprocesses.shared_counters(shares)
-    tasks = [_looking_at(paths[share::shares], tree, done[share]) for share in range(shares)]
-    found = dict(subprocesses.in_parallel(tasks, shares, lambda: report(sum(count.value for count in done))))
-    return [found[position % shares][position // shares] for position in range(len(paths))]
+) -> list[InputFile]:
+    """Opens them in subprocesses, since a corrupt file can crash ROOT. `report` is given the number opened so far."""
+    warm_up()
+    groups = min(processes, len(paths))
+    done = subprocesses.shared_counters(groups)
+    tasks = [_opening(paths[group::groups], tree, done[group]) for group in range(groups)]
+    found = dict(subprocesses.in_parallel(tasks, groups, lambda: report(sum(count.value for count in done))))
+    return [found[position % groups][position // groups] for position in range(len(paths))]
 
 
 @cache
-def _compile() -> None:
-    """Looking at a file known to be good compiles the code here, once for every later worker."""
+def warm_up() -> None:
+    """Opening a file that is known to be good compiles the code here, once for every later subprocess."""
     if installation.SAMPLE.exists():  # an archive has none
-        _look(str(installation.SAMPLE), "", {})
+        _open(str(installation.SAMPLE), "", {})
 
 
-def _looking_at(paths: Sequence[str], tree: str, done: c_longlong) -> subprocesses.Task[list[Input]]:
-    def look() -> list[Input]:
+def _opening(paths: Sequence[str], tree: str, done: c_longlong) -> subprocesses.Task[list[InputFile]]:
+    def open_all() -> list[InputFile]:
         inputs, shared = [], dict[frozenset[str], frozenset[str]]()
         for path in paths:
-            inputs.append(_look(path, tree, shared))
+            inputs.append(_open(path, tree, shared))
             done.value += 1
         return inputs
 
     def crashed(cause: str) -> InputError:
         return InputError(f"the input {paths[done.value]} is corrupt: ROOT crashed on opening it ({cause})")
 
-    return subprocesses.Task(look, crashed)
+    return subprocesses.Task(open_all, crashed)
 
 
-def uuid_of(path: str) -> str:
-    with plain_path(path) as plain, interpreter.translated_errors(otherwise=InputError):
-        return str(interpreter.cpp().InputFile(plain).uuid())
+def uuid_of(path: os.PathLike[str]) -> str:
+    return _asked(path, lambda file: str(file.uuid()))
 
 
 def trees_in(path: os.PathLike[str]) -> list[str]:
-    def look() -> list[str]:
-        with plain_path(os.fspath(path)) as plain, interpreter.translated_errors(otherwise=InputError):
-            return interpreter.texts(interpreter.cpp().InputFile(plain).datasets())
+    return _asked(path, lambda file: interpreter.texts(file.datasets()))
 
-    _compile()
-    return subprocesses.isolated(
-        subprocesses.Task(look, lambda cause: InputError(f"ROOT crashed on opening {path} ({cause})"))
+
+def _asked(path: os.PathLike[str], question: Callable[[Any], T]) -> T:
+    """Opens the file in a subprocess, and asks its lundframe::InputFile."""
+
+    def ask() -> T:
+        with plain_path(os.fspath(path)) as plain, interpreter.translated_errors(otherwise=InputError):
+            return question(interpreter.cpp().InputFile(plain))
+
+    warm_up()
+    return subprocesses.in_subprocess(
+        subprocesses.Task(ask, lambda cause: InputError(f"ROOT crashed on opening {path} ({cause})"))
     )
 
 
-def _look(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> Input:
+def _open(path: str, tree: str, shared: dict[frozenset[str], frozenset[str]]) -> InputFile:
     with plain_path(path) as plain, interpreter.translated_errors(f"the input {path}", otherwise=InputError):
         file = interpreter.cpp().InputFile(plain)
         tree = _choose_tree(path, interpreter.texts(file.datasets()), tree)
         columns = frozenset(interpreter.texts(file.columns(tree)))
-        return Input(path, tree, file.entries(tree), str(file.uuid()), shared.setdefault(columns, columns))
+        return InputFile(path, tree, file.entries(tree), str(file.uuid()), shared.setdefault(columns, columns))
 
 
 def _choose_tree(path: str, trees: list[str], wanted: str) -> str:

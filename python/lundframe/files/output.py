@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from lundframe.backend import interpreter, subprocesses
+from lundframe.backend import interpreter, subprocesses, temporary
 from lundframe.errors import ConfigurationError, InputError, OutputError
 from lundframe.files import formats, opening
 from lundframe.files.inputs import is_url
@@ -20,12 +19,12 @@ _FILES_MERGED_AT_ONCE = 250
 
 @dataclass(frozen=True)
 class Kind:
-    """Of ROOT file that a command writes."""
+    """The kind of ROOT file that a command writes."""
 
     description: str
-    #: The name of an object that only this kind has.
+    #: Only this kind has an object of this name.
     mark: str
-    #: Lists a file with the library that the command has: a node has no uproot, and unfolding needs no ROOT.
+    #: This lists a file with the library that the command has: a node has no uproot, and unfolding needs no ROOT.
     objects_in: Callable[[Path], Iterable[str]] = opening.trees_in
 
 
@@ -48,7 +47,7 @@ def checked_path(name: str | os.PathLike[str], suffixes: Sequence[str], protecte
 
 
 def checked_root_path(name: str | os.PathLike[str], kind: Kind, protected: Iterable[str] = ()) -> Path:
-    """As `checked_path`. A ROOT file that is there must be of the same kind, since any other may be someone's data."""
+    """Works as `checked_path` does. A ROOT file there must be of the same kind, as any other may be someone's data."""
     path = checked_path(name, [".root"], protected)
     try:
         with path.open("rb") as file:
@@ -83,9 +82,7 @@ def _in_writable_folder(path: Path) -> Path:
 def scratch_beside(path: Path) -> Iterator[str]:
     """A hidden folder on the output's file system, removed afterwards. Its failures are the output's."""
     try:
-        with tempfile.TemporaryDirectory(
-            prefix=".lundframe-partial-", dir=path.parent, ignore_cleanup_errors=True
-        ) as folder:
+        with temporary.folder(".lundframe-partial-", path.parent) as folder:
             yield folder
     except (OSError, OutputError) as error:
         raise OutputError(f"the output {path} cannot be written: {error}") from None
@@ -93,22 +90,10 @@ def scratch_beside(path: Path) -> Iterator[str]:
 
 @contextmanager
 def completed(path: Path) -> Iterator[Path]:
-    """Where to write a file or folder that takes the name `path` once the block has succeeded."""
+    """Gives the place to write a file or folder that takes the name `path` once the block has succeeded."""
     with scratch_beside(path) as folder:
         yield (partial := Path(folder, "partial"))
         os.replace(partial, path)
-
-
-@contextmanager
-def working_in(folder: str | Path) -> Iterator[None]:
-    """For giving ROOT a file's bare name, so that it reads no options into that of the folder."""
-    earlier, library_path = os.getcwd(), interpreter.without_relative_library_path()
-    os.chdir(folder)
-    try:
-        yield
-    finally:
-        interpreter.root().gSystem.SetDynamicPath(library_path)
-        os.chdir(earlier)
 
 
 def write_failure(folder: str, name: str) -> OutputError | None:
@@ -121,21 +106,23 @@ def write_failure(folder: str, name: str) -> OutputError | None:
     return None
 
 
-def publish(folder: str, pieces: Sequence[str], records: Mapping[str, str], path: Path, *, keep: bool = True) -> None:
-    """Joins the files `pieces` of `folder` in order, adds the records, and moves the result to `path`.
+def publish(folder: str, names: Sequence[str], records: Mapping[str, str], path: Path, *, keep: bool = True) -> None:
+    """Joins the files `names` of `folder` in order, adds the records, and moves the result to `path`.
 
-    Unless `keep`, each piece is removed once it has been copied.
+    Unless `keep`, each file is removed once it has been copied.
     """
-    whole = pieces[0] if len(pieces) == 1 else "whole"
+    whole = names[0] if len(names) == 1 else "whole"
 
     def finish() -> None:
-        with working_in(folder), interpreter.translated_errors(otherwise=OutputError):
-            if len(pieces) > 1:
-                _merge(pieces, whole, keep=keep)
+        with interpreter.working_in(folder), interpreter.translated_errors(otherwise=OutputError):
+            if len(names) > 1:
+                _merge(names, whole, keep=keep)
             for name, text in records.items():
                 interpreter.cpp().writeRecord(whole, name, text)
 
-    subprocesses.isolated(subprocesses.Task(finish, lambda cause: write_failure(folder, whole) or OutputError(cause)))
+    subprocesses.in_subprocess(
+        subprocesses.Task(finish, lambda cause: write_failure(folder, whole) or OutputError(cause))
+    )
     with open(os.path.join(folder, whole), "rb") as file:
         os.fsync(file.fileno())
     os.replace(file.name, path)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ import cramjam
 import numpy as np
 import uproot
 
-from lundframe.errors import InputError
+from lundframe.errors import ConfigurationError, InputError, suggestion
 from lundframe.files import formats
 from lundframe.files.inputs import is_url
 
@@ -23,7 +23,7 @@ from lundframe.files.inputs import is_url
 @dataclass(frozen=True)
 class Metadata:
     #: The configuration and versions of each job that went into the file.
-    jobs: list[dict[str, Any]]
+    jobs: list[formats.Record]
     #: The counts of all those jobs together, by "Step.counter".
     counts: dict[str, float]
 
@@ -34,32 +34,56 @@ def read_metadata(path: str | os.PathLike[str]) -> Metadata:
         return Metadata(jobs, dict(zip(counts.axis().labels(), counts.values().tolist(), strict=False)))
 
 
-def read(path: str | os.PathLike[str], entry_start: int | None = None, entry_stop: int | None = None) -> ak.Array:
-    """A record for each entry, with a field for each table and for each branch outside one.
+def read(
+    path: str | os.PathLike[str], entry_start: int | None = None, entry_stop: int | None = None, *, variation: str = ""
+) -> ak.Array:
+    """A record for each event, with a field for each table and for each branch outside one.
 
-    A table with a `jetIdx` gets a list for each jet: `events.Lund.kt[entry, jet, emission]`.
+    A table with a `jetIdx` gets a list for each jet: `events.Lund.kt[event, jet, emission]`. With `variation`, the
+    events and their values are those under that variation, and a branch that it changes is there only if the job wrote
+    its varied values.
     """
     with opened(path) as (file, jobs):
         if formats.TREE not in file:
             raise InputError(f"{path} has no tree {formats.TREE}: its job dropped every branch")
         tree = file[formats.TREE]
-        stored = tree.keys()
         branches = {
-            name: tree[name].array(entry_start=entry_start, entry_stop=entry_stop, array_cache=None) for name in stored
+            name: tree[stored].array(entry_start=entry_start, entry_stop=entry_stop, array_cache=None)
+            for name, stored in stored_names(tree.keys(), jobs[0], variation).items()
         }
-    chain = {component["name"]: component for component in jobs[0]["chain"]}
-    names = {"Input": [name for name in branches if name.startswith("Input_")]}
-    names |= {name: component["branches"] for name, component in chain.items()}
+    if (passes := branches.pop(formats.PASSES, None)) is not None:
+        branches = {name: ak.to_packed(values[passes]) for name, values in branches.items()}
 
-    tables = {}
-    for table, members in names.items():
-        if fields := {member.removeprefix(f"{table}_"): branches.pop(member) for member in members}:
-            tables[table] = _zipped(fields)
-    for table, rows in tables.items():
-        if "jetIdx" in rows.fields and rows.ndim == 2:
-            jets = tables.get(_jet_table(table, chain, tables))
-            tables[table] = _by_jet(rows, None if jets is None else ak.num(jets))
+    steps = jobs[0]["chain"]
+    jet_counts = {
+        step["jets"]: ak.num(branches[step["jet_branch"]]) for step in steps if step["jet_branch"] in branches
+    }
+    members = {"Input": [name for name in branches if name.startswith("Input_")]}
+    members |= {step["name"]: [name for name in step["branches"] if name in branches] for step in steps}
+    tables = {
+        table: _zipped({name.removeprefix(f"{table}_"): branches.pop(name) for name in names})
+        for table, names in members.items()
+        if names
+    }
+    for step in steps:
+        rows = tables.get(step["name"])
+        if rows is not None and "jetIdx" in rows.fields and rows.ndim == 2:
+            tables[step["name"]] = _by_jet(rows, jet_counts.get(step["jets"]))
     return ak.zip(branches | tables, depth_limit=1)
+
+
+def stored_names(branches: Sequence[str], record: formats.Record, variation: str = "") -> dict[str, str]:
+    """For each of a tree's nominal branches, the branch that has its values under a variation, or nominally."""
+    varied = record["varied_branches"]
+    copies = {formats.varied_name(branch, name) for name, changed in varied.items() for branch in changed}
+    if variation and variation not in varied:
+        raise ConfigurationError(
+            f'the job wrote no branches for a variation "{variation}"{suggestion(variation, varied)}'
+        )
+    changed = varied.get(variation, [])
+    names = {name: name for name in branches if name not in copies}
+    names |= {name: formats.varied_name(name, variation) for name in changed}
+    return {name: stored for name, stored in names.items() if stored in branches}
 
 
 @contextmanager
@@ -82,15 +106,15 @@ def objects_in(path: str | os.PathLike[str]) -> list[str]:
 
 
 @contextmanager
-def opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[dict[str, Any]]]]:
-    """A job's output, and the record of each job in it."""
+def opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, list[formats.Record]]]:
+    """Opens a job's output, and gives the record of each job in it too."""
     with opened_root(path) as file:
         texts = file[formats.JOB_RECORD]["text"].array().tolist() if formats.JOB_RECORD in file else []
         yield file, formats.job_records(texts, path)
 
 
 def _zipped(fields: dict[str, ak.Array]) -> ak.Array:
-    """Rows, if the branches have one length in every entry; a user's algorithm need not keep to that."""
+    """The result has rows if the branches have one length in every event; a user's algorithm need not keep to that."""
     first, *others = fields.values()
     aligned = all(
         field.ndim == first.ndim and (first.ndim == 1 or ak.all(ak.num(field) == ak.num(first))) for field in others
@@ -98,21 +122,8 @@ def _zipped(fields: dict[str, ak.Array]) -> ak.Array:
     return ak.zip(fields, depth_limit=None if aligned else 1)
 
 
-def _jet_table(table: str, chain: dict[str, Any], tables: dict[str, ak.Array]) -> str:
-    """The nearest written table upstream that has a row for each jet."""
-    while inputs := chain[table]["inputs"]:
-        table = inputs[0]
-        if table not in chain:
-            break
-        if table in tables and tables[table].ndim == 2 and "jetIdx" not in tables[table].fields:
-            return table
-        if chain[table]["type"] in ("JetSelection", "JetFinder", "ConeConstituents"):
-            break  # the tables before it have other rows
-    return ""
-
-
 def _by_jet(rows: ak.Array, jets: ak.Array | None) -> ak.Array:
-    """Without the number of jets in each entry, the last one with a row ends it."""
+    """Where the number of jets in each event is not known, the last jet with a row ends the event."""
     counts = ak.to_numpy(ak.fill_none(ak.max(rows.jetIdx, axis=1), -1) + 1 if jets is None else jets).astype(np.int64)
     jet_of_row = np.repeat(np.cumsum(counts) - counts, ak.to_numpy(ak.num(rows))) + ak.to_numpy(ak.flatten(rows.jetIdx))
     in_order = ak.flatten(rows)

@@ -74,7 +74,7 @@ def _write(objects: dict[str, Any], path: Path) -> None:
     with (
         output.completed(path) as partial,
         interpreter.translated_errors(otherwise=OutputError),
-        output.working_in(partial.parent),
+        interpreter.working_in(partial.parent),
     ):
         with root.TFile(partial.name, "RECREATE") as file:
             written = [file.WriteTObject(value, name) for name, value in objects.items()]

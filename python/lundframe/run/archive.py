@@ -8,51 +8,76 @@ import json
 import os
 import pickle
 import zipfile
-from collections.abc import Mapping
-from functools import cache
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from lundframe import installation
 from lundframe.backend import interpreter
 from lundframe.chain import user_files
+from lundframe.errors import ConfigurationError
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
+    from lundframe.run.plan import Reference
+    from lundframe.run.slices import Slice
 
 _PACKAGE = Path(__file__).parents[1]
-_PAYLOAD, _BUILD = "job/job.pickle", "lib/root.json"
-#: One that the oldest Python that is supported reads.
+_CONTENTS, _BUILD = "job/job.pickle", "lib/root.json"
+#: The oldest Python that is supported reads this protocol.
 PICKLE_PROTOCOL = 5
+#: A Dask task leaves its slices' outcomes, or its error, in a file of this name.
+OUTCOMES = "outcomes.pickle"
 
 
-def pack(payload: object, extras: Mapping[str, bytes] | None = None, *, compressed: bool = True) -> bytes:
-    """A zip file that Python runs. `extras` are further files for its folder `job`."""
-    paths = {"__main__.py": Path(__file__).with_name("launcher.py")}
-    paths |= {f"python/lundframe/{path.relative_to(_PACKAGE)}": path for path in _PACKAGE.rglob("*.py")}
-    for folder in (installation.INCLUDE, installation.SOURCES, installation.SAMPLE.parent):
-        found = (path for path in folder.rglob("*") if path.is_file() and path != installation.SAMPLE)
-        paths |= {str(path.relative_to(installation.PREFIX)): path for path in found}
-    paths |= {f"lib/{path.name}": path for path in interpreter.libraries().values() if path}
+@dataclass(frozen=True)
+class Contents:
+    """The job in an archive. For a submission or Dask, it also has the slices of each part, and their reference."""
 
-    members = {name: path.read_bytes() for name, path in paths.items()}
-    members |= {f"job/{name}": content for name, content in (extras or {}).items()}
-    members |= _pickled(payload) | {_BUILD: json.dumps(_root_build()).encode()}
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
-        for name, content in sorted(members.items()):
-            member = zipfile.ZipInfo(name)
-            member.external_attr = 0o644 << 16
-            archive.writestr(member, content, zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED)
-    return buffer.getvalue()
+    job: Job
+    groups: Sequence[Sequence[Slice]] = ()
+    reference: Reference | None = None
+    submission: str = ""
 
+    def group(self, number: int) -> Sequence[Slice]:
+        if not 0 <= number < len(self.groups):
+            raise ConfigurationError(f"--part is {number}, but this archive has {len(self.groups)} jobs")
+        return self.groups[number]
 
-def payload() -> Any:
-    """In a process that runs from an archive: what was packed."""
-    choose_libraries()
+    def packed(self, extras: Mapping[str, bytes] | None = None, *, compressed: bool = True) -> bytes:
+        """A zip file that Python runs. `extras` are further files for its folder `job`."""
+        paths = {"__main__.py": Path(__file__).with_name("launcher.py")}
+        paths |= {f"python/lundframe/{path.relative_to(_PACKAGE)}": path for path in _PACKAGE.rglob("*.py")}
+        for folder in (installation.INCLUDE, installation.SOURCES, installation.SAMPLE.parent):
+            found = (path for path in folder.rglob("*") if path.is_file() and path != installation.SAMPLE)
+            paths |= {str(path.relative_to(installation.PREFIX)): path for path in found}
+        paths |= {f"lib/{path.name}": path for path in interpreter.libraries().values() if path}
 
-    class Unpickler(pickle.Unpickler):
-        def persistent_load(self, names: tuple[str, str]) -> user_files.File:
-            return user_files.File(names[0], (installation.PREFIX / names[1]).read_bytes())
+        job = replace(self.job, inputs=None, output="", executor="local", scheduler=None, workers=None)
+        members = {name: path.read_bytes() for name, path in paths.items()}
+        members |= {f"job/{name}": content for name, content in (extras or {}).items()}
+        members |= _pickled(replace(self, job=job)) | {_BUILD: json.dumps(_root_build()).encode()}
+        with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+            for name, content in sorted(members.items()):
+                member = zipfile.ZipInfo(name)
+                member.external_attr = 0o644 << 16
+                archive.writestr(member, content, zipfile.ZIP_DEFLATED if compressed else zipfile.ZIP_STORED)
+        return buffer.getvalue()
 
-    with open(installation.PREFIX / _PAYLOAD, "rb") as file:
-        return Unpickler(file).load()
+    @staticmethod
+    def unpacked() -> Contents:
+        """In a process that runs from an archive: loads what was packed, and compiles the option file's own C++."""
+        _choose_libraries()
+
+        class Unpickler(pickle.Unpickler):
+            def persistent_load(self, names: tuple[str, str]) -> user_files.File:
+                return user_files.File(names[0], (installation.PREFIX / names[1]).read_bytes())
+
+        with open(installation.PREFIX / _CONTENTS, "rb") as file:
+            contents: Contents = Unpickler(file).load()
+        contents.job.declarations.compile(from_copies=True)
+        return contents
 
 
 def _pickled(value: object) -> dict[str, bytes]:
@@ -67,7 +92,7 @@ def _pickled(value: object) -> dict[str, bytes]:
             return file.name, member
 
     Pickler(buffer := io.BytesIO(), PICKLE_PROTOCOL).dump(value)
-    return members | {_PAYLOAD: buffer.getvalue()}
+    return members | {_CONTENTS: buffer.getvalue()}
 
 
 def _root_build() -> list[str]:
@@ -75,9 +100,8 @@ def _root_build() -> list[str]:
     return [str(root.gROOT.GetVersion()), str(root.gROOT.GetLibDir()), str(root.gROOT.GetConfigFeatures())]
 
 
-@cache
-def choose_libraries() -> None:
-    """Removes those that do not fit this node. ROOT is loaded first, since it brings the C++ library."""
+def _choose_libraries() -> None:
+    """Removes the libraries that do not fit this node. ROOT is loaded first, since it brings the C++ library."""
     interpreter.without_relative_library_path()
     folder = installation.PREFIX / "lib"
     os.environ["LUNDFRAME_LIBRARIES"] = str(folder)

@@ -13,4 +13,4 @@ if __name__ == "__main__":
         sys.path[0] = f"{folder}/python"
         from lundframe.commands import cli
 
-        sys.exit(cli.main(in_archive=True))
+        sys.exit(cli.command(in_archive=True))

@@ -35,7 +35,7 @@ def job_for(training: Training, threads: int) -> Job:
     job = dataclasses.replace(job, chain=chain, copy=(), drop=drop, format="ttree", threads=threads)
     job.tree = training.tree or job.tree
     options.apply_settings(job, [*(f"{last.name}.{each}" for each in training.recipe.settings), *training.settings])
-    if training.recipe.features and last.features != training.recipe.features:
+    if training.recipe.features and last.property_value("features") != training.recipe.features:
         raise ConfigurationError(f"{training.tagger} needs the features {training.recipe.features}")
     return job
 
@@ -63,7 +63,7 @@ def check_likelihood(model: Path, trainer: Component) -> None:
         with interpreter.translated_errors():
             interpreter.cpp().likelihoodFile.read(str(model))
     except ConfigurationError:
-        edges = ", ".join(f"{edge:g}" for edge in trainer.pt_edges)
+        edges = ", ".join(f"{edge:g}" for edge in trainer.property_value("pt_edges"))
         raise ConfigurationError(
             f"{trainer}: pt_edges is {edges} (GeV), but must have a bin with both signal and background jets; "
             f"change it with --set {trainer.name}.pt_edges=LOW,HIGH"

@@ -62,7 +62,7 @@ def _samples(training: Training) -> dict[str, Any]:
 def _train_likelihood(training: Training, job: Job, folder: Path, path: Path) -> str:
     trainer = job.components()[-1]
     parts: list[str] = []
-    for stage in ("tables", "map")[: 1 + trainer.secondary]:
+    for stage in ("tables", "map")[: 1 + trainer.property_value("secondary")]:
         for sample, files in _samples(training).items():
             trainer.set_from_text("sample", sample)
             parts.append(jobs.run_once(job, sample, files, folder / f"{sample}_{stage}").name)

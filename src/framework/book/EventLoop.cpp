@@ -6,6 +6,7 @@
 #include "lundframe/framework/book/VariedBranches.h"
 #include "lundframe/framework/book/columns.h"
 #include "lundframe/framework/book/outputFile.h"
+#include "lundframe/framework/describe/json.h"
 
 #include <ROOT/RError.hxx>
 #include <TClass.h>
@@ -45,6 +46,7 @@ struct EventLoop::Results {
   std::optional<RNode> unfiltered{}; ///< This has the input's columns and their copies, and no step yet.
   std::optional<VariedBranches> varied{};
   SeedSample seeds{};
+  bool samples_seeds = false;
   Counts counts{};
   std::vector<BookedSums> sums{};
   std::set<std::string> sumNames{};
@@ -89,6 +91,7 @@ void EventLoop::add(const Step& step) {
   if (step.is_variation) results_->tree = nullptr;
   results_->counting.push_back(step.count(results_->node, results_->counts));
   if (step.is_filter) countEntries(step.name);
+  if (step.described() && step.described()->draws_random_numbers && step.reads("Input_seed")) sampleSeeds();
   if (!step.described() || !step.described()->type.fill) return;
   for (const std::string& name : results_->sums.emplace_back(step, results_->node).names())
     if (!results_->sumNames.insert(name).second)
@@ -96,6 +99,7 @@ void EventLoop::add(const Step& step) {
 }
 
 void EventLoop::sampleSeeds() {
+  if (std::exchange(results_->samples_seeds, true)) return;
   const auto add = [&seeds = results_->seeds, startsFile = begin_ == 0](double seed) { seeds.add(seed, startsFile); };
   results_->counting.push_back(watched(*results_->unfiltered, "Input_seed", add).Count());
 }
@@ -108,7 +112,10 @@ std::vector<std::string> EventLoop::variationsOfSums() const {
 }
 
 std::vector<std::string> EventLoop::variationsOf(const std::string& column) {
-  if (!results_->varied) results_->varied.emplace(*results_->unfiltered, results_->node, progress_);
+  if (!results_->varied) {
+    results_->node = results_->node.Define("Output_passes", [] { return true; });
+    results_->varied.emplace(*results_->unfiltered, results_->node, progress_);
+  }
   return results_->varied->variationsOf(column);
 }
 
@@ -156,15 +163,13 @@ void EventLoop::run(const std::string& path, const std::vector<std::string>& col
   for (BookedSums& sums : results_->sums) sums.write(path);
 }
 
-std::vector<std::string> EventLoop::countNames() const {
-  std::vector<std::string> names;
-  for (const auto& count : results_->counts) names.push_back(count.first);
-  return names;
-}
-
 double EventLoop::count(const std::string& name) const { return results_->counts.at(name); }
 
-std::string EventLoop::seeds() const { return results_->seeds.text(); }
+std::string EventLoop::totals() const {
+  std::vector<std::string> members;
+  for (const auto& [name, value] : results_->counts) members.push_back(toJson(name) + ": " + toJson(toText(value)));
+  return "[{" + joined(members) + "}, " + results_->seeds.text() + "]";
+}
 
 void EventLoop::countEntries(const std::string& name) {
   Counts& counts = results_->counts;

@@ -54,7 +54,18 @@ long long InputFile::entries(const std::string& dataset) const {
 }
 
 std::vector<std::string> InputFile::columns(const std::string& dataset) const {
-  return frame(dataset).GetColumnNames();
+  RNode node = frame(dataset);
+  std::vector<std::string> names = node.GetColumnNames();
+  // RDataFrame lists the branches of a stored friend only with the friend's name, but reads them without it too.
+  const TTree* const found = tree(dataset);
+  if (!found || !found->GetListOfFriends()) return names;
+  for (const TObject* const element : *found->GetListOfFriends()) {
+    const std::string prefix = element->GetName() + std::string(".");
+    for (const std::string& name : node.GetColumnNames())
+      if (name.rfind(prefix, 0) == 0 && node.HasColumn(name.substr(prefix.size())))
+        names.push_back(name.substr(prefix.size()));
+  }
+  return names;
 }
 
 RNode InputFile::frame(const std::string& dataset) const {

@@ -87,7 +87,7 @@ Step::Step(std::string stepName, const Description& configured, const std::vecto
   });
   if (description_->is_preprocessing) lineage.preprocessing.stages.push_back(stageOf(*description_, inputs));
   if (is_variation && inputs.front().step && inputs.front().step->name == columns_.front())
-    varied_ = std::make_shared<Step>(*inputs.front().step);
+    varied_ = inputs.front().step->description_;
   for (const Output& output : description_->outputs)
     if (output.enabled) branches.push_back(name + "_" + output.name);
 }
@@ -127,16 +127,14 @@ RNode Step::book(RNode node, TTree* tree, decltype(Call::observe) observe) const
     reinterpret_cast<DataFrameBinding::BookCall>(type.bound_call)(node,
                                                                   {name, algorithm_, type.call, columns, observe});
   });
-  bookOutputs(node);
-  // RDataFrame varies a column only for what is booked afterwards, so the varied step's own branches are booked again.
-  if (varied_ && varied_->description_) varied_->bookOutputs(node);
-  return node;
-}
-
-void Step::bookOutputs(RNode& node) const {
   for (const Output& output : description_->outputs)
     if (output.enabled)
       reinterpret_cast<DataFrameBinding::BookOutput>(output.bound)(node, name + "_" + output.name, output.getter, name);
+  // RDataFrame varies a column only for what is booked afterwards, which the varied result's own branches are not.
+  if (varied_)
+    for (const Output& output : varied_->outputs)
+      if (output.enabled) varyOutput(node, columns_.front() + "_" + output.name, output.getter, name);
+  return node;
 }
 
 ROOT::RDF::RResultPtr<ULong64_t> Step::count(RNode node, Counts& counts) const {
@@ -154,6 +152,8 @@ void Step::review(const std::vector<double>& values) const {
   for (std::size_t i = 0; i < values.size(); ++i) counts[description_->counters.at(i).name] = values[i];
   onBehalfOf(owner_, [&] { description_->type.review(algorithm_.get(), counts); });
 }
+
+bool Step::reads(const std::string& column) const { return std::count(columns_.begin(), columns_.end(), column) > 0; }
 
 std::string Step::record(int position) const {
   return description_->records.at(position).text.get<std::string>(algorithm_.get());

@@ -152,6 +152,11 @@ void defineSeed(RNode& node, const std::string& name, const std::vector<std::str
   node = node.Define(name, hash, {list});
 }
 
+void varyOutput(RNode& node, const std::string& branch, const Accessor& getter, const std::string& variation) {
+  bookerOf<decltype(&VariedOutputNode<float>::book)>("VariedOutputNode", columnType(node, branch))(node, branch, getter,
+                                                                                                   variation);
+}
+
 void defineAddress(RNode& node, const std::string& name, const std::string& column) {
   bookerOf<decltype(&RelayNode<float>::book)>("RelayNode", columnType(node, column))(node, name, column, {});
 }

@@ -120,6 +120,8 @@ std::string toJson(const Description& description) {
                      {"jets_input", std::to_string(description.jets_input)}});
 }
 
+std::string toJson(const std::string& text) { return jsonOf(text); }
+
 void checkProperty(const std::vector<std::string>& rules, const std::vector<std::string>& words) {
   rulesOfWords(rules).check(words);
 }

@@ -21,15 +21,13 @@ public:
 
   void add(const Step& step);
 
-  /// Keeps a sample of the events' seeds, which shows whether they repeat.
-  void sampleSeeds();
-
   std::string typeOf(const std::string& column);
 
   /// The variations that reach any of the sums.
   std::vector<std::string> variationsOfSums() const;
 
-  /// The variations that change a column, or the filters that its events have to pass.
+  /// The variations that change a column, or the filters that its events have to pass. It comes after the last step,
+  /// and takes `Output_passes` too, which is true in every event that passes.
   std::vector<std::string> variationsOf(const std::string& column);
 
   /// Makes a column's value under a variation available to `run`, under another name.
@@ -42,16 +40,16 @@ public:
   /// a zeroed counter of entries, for others to watch.
   void run(const std::string& path, const std::vector<std::string>& columns, bool rntuple, std::uintptr_t progress);
 
-  /// The names of the counts, as "Step.counter".
-  std::vector<std::string> countNames() const;
+  /// After the loop: one of the counts, whose names are as in "Step.counter".
   double count(const std::string& name) const;
 
-  /// The text of the SeedSample.
-  std::string seeds() const;
+  /// After the loop: a JSON list of two objects, the counts as texts and the SeedSample.
+  std::string totals() const;
 
 private:
   struct Results;
 
+  void sampleSeeds();
   void countEntries(const std::string& name);
 
   InputFile file_;

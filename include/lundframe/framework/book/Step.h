@@ -48,6 +48,8 @@ public:
   /// After `bookInJob`: a branch of the graph that adds to the counts, on one thread. It is empty if there are none.
   ROOT::RDF::RResultPtr<ULong64_t> count(RNode node, Counts& counts) const;
 
+  bool reads(const std::string& column) const;
+
   const Instance& instance() const { return algorithm_; }
 
   /// Throws a ConfigurationError if the counts, in the order of the description's, show results not to be trusted.
@@ -58,13 +60,12 @@ public:
 
 private:
   RNode book(RNode node, TTree* tree, decltype(Call::observe) observe) const;
-  void bookOutputs(RNode& node) const;
 
   std::string owner_, expression_;
   std::shared_ptr<const Description> description_;
   Instance algorithm_;
   std::vector<std::string> columns_;
-  std::shared_ptr<const Step> varied_; ///< For a variation, this is the step whose result it varies, if there is one.
+  std::shared_ptr<const Description> varied_; ///< For a variation, this describes the algorithm whose result it varies.
 };
 
 template <class Algorithm> const AlgorithmType& algorithmType();

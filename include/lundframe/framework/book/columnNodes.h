@@ -28,6 +28,20 @@ template <class Stored> void CopyNode<Stored>::book(RNode& node, const std::stri
   node = node.Define(name, [](const Stored& stored) { return stored; }, {column});
 }
 
+/// Varies a branch along with the result that it is derived from.
+template <class Stored> struct VariedOutputNode {
+  static void book(RNode& node, const std::string& branch, const Accessor& getter, const std::string& variation);
+};
+
+template <class Stored>
+void VariedOutputNode<Stored>::book(RNode& node, const std::string& branch, const Accessor& getter,
+                                    const std::string& variation) {
+  const auto vary = [getter](const Instance& result) {
+    return ROOT::RVec<Stored>(1, getter.get<Stored>(result.get()));
+  };
+  node = node.Vary(branch, vary, {variation + "__varied"}, 1, variation);
+}
+
 /// Carries a column's value from one branch of the graph to another, by its address.
 template <class Stored> struct RelayNode {
   /// With `address`, defines `name` as a copy of the value there, or as 0 or an empty array where it gives null.
@@ -46,6 +60,8 @@ void RelayNode<Stored>::book(RNode& node, const std::string& name, const std::st
                                 : node.Define(name, fetch);
 }
 
+LUNDFRAME_PRECOMPILED(VariedOutputNode<ROOT::RVec<float>>);
+LUNDFRAME_PRECOMPILED(VariedOutputNode<ROOT::RVec<int>>);
 LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<float>>);
 LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<double>>);
 LUNDFRAME_PRECOMPILED(CopyNode<ROOT::RVec<int>>);

@@ -32,6 +32,9 @@ void defineProduct(RNode& node, const std::string& name, const std::vector<std::
 /// Defines a double, a whole number below 2^53, as a hash of numeric columns.
 void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns);
 
+/// Varies a branch, of which `getter` gives the value from the result of a VaryNode of the name `variation`.
+void varyOutput(RNode& node, const std::string& branch, const Accessor& getter, const std::string& variation);
+
 /// Defines a `const void*` as the address of a column's value.
 void defineAddress(RNode& node, const std::string& name, const std::string& column);
 

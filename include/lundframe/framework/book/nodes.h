@@ -44,12 +44,13 @@ template <class Result, class... Parameters> struct ReaderNode {
   static void book(RNode& node, const Call& call);
 };
 
-/// Calls an algorithm whose result is a systematic variation of its first input: a Vary node.
+/// Calls an algorithm whose result is a systematic variation of its first input: a Vary node. It also defines
+/// NAME__varied as an Instance of the varied value, from which the input's own branches are varied.
 template <class Result, class... Parameters> struct VaryNode {
   static void book(RNode& node, const Call& call);
 };
 
-/// Derives a column from a result. A column that is there already is defined anew.
+/// Derives a column from a result.
 template <class Result, class T> struct OutputNode {
   static void book(RNode& node, const std::string& name, const Accessor& getter, const std::string& result);
 };
@@ -103,14 +104,17 @@ template <class Result, class... Parameters> void VaryNode<Result, Parameters...
     varied.push_back(call.typed<Result, Parameters...>()(call.algorithm.get(), values...));
     return varied;
   };
-  node = node.Vary(call.columns.front(), vary, call.columns, 1, call.name);
+  const auto hold = [call](const Parameters&... values) -> Instance {
+    return std::make_shared<Result>(call.typed<Result, Parameters...>()(call.algorithm.get(), values...));
+  };
+  node = node.Define(call.name + "__varied", hold, call.columns)
+             .Vary(call.columns.front(), vary, call.columns, 1, call.name);
 }
 
 template <class Result, class T>
 void OutputNode<Result, T>::book(RNode& node, const std::string& name, const Accessor& getter,
                                  const std::string& result) {
-  const auto derive = [getter](const Result& value) { return getter.get<T>(&value); };
-  node = node.HasColumn(name) ? node.Redefine(name, derive, {result}) : node.Define(name, derive, {result});
+  node = node.Define(name, [getter](const Result& value) { return getter.get<T>(&value); }, {result});
 }
 
 template <class Result>

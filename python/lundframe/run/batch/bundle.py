@@ -1,39 +1,19 @@
-"""What the archive of a grid task or a submission holds."""
+"""Writes the archive of a grid task or a submission, and runs it on this machine."""
 
 from __future__ import annotations
 
 import subprocess
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 
-from lundframe.errors import ConfigurationError, LundframeError
-from lundframe.job import Job
-from lundframe.run import archive
+from lundframe.errors import LundframeError
+from lundframe.run.archive import Contents
 from lundframe.run.batch.files import ARCHIVE
-from lundframe.run.batch.splitting import Share
-from lundframe.run.preparation import Decisions, Part
 
 
-@dataclass(frozen=True)
-class Bundle:
-    """What is in the archive. That of a submission also knows the inputs of each job."""
-
-    job: Job
-    submission: str = ""
-    shares: Sequence[Share] = ()
-    decisions: Decisions | None = None
-
-    def part(self, number: int) -> Part:
-        if not (self.decisions and 0 <= number < len(self.shares)):
-            raise ConfigurationError(f"--part is {number}, but this archive has {len(self.shares)} jobs")
-        return Part(self.submission, number, len(self.shares), self.decisions, self.shares[number].stretch)
-
-    def write(self, folder: Path, options: Path) -> None:
-        """The job goes in as it is now, with all settings. The option file is there for people to read."""
-        job = replace(self.job, inputs=None, output="", executor="local", scheduler=None, workers=None)
-        (folder / ARCHIVE).write_bytes(archive.pack(replace(self, job=job), {options.name: options.read_bytes()}))
+def write(contents: Contents, folder: Path, options: Path) -> None:
+    """The job goes in as it is now, with all settings. The option file is there for people to read."""
+    (folder / ARCHIVE).write_bytes(contents.packed({options.name: options.read_bytes()}))
 
 
 def run_here(folder: Path, *arguments: str, given: str = "") -> str:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lundframe.errors import InputError
 from lundframe.files import inputs, output
-from lundframe.job import Job
+from lundframe.run.archive import Contents
 from lundframe.run.batch import bundle, scripts
 from lundframe.run.batch.files import ARCHIVE, OUTPUT, REPORT, SCRIPT
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
 
 _PANDA = f"""\
 # From this folder: ./prun.sh --inDS DATASET --outDS user.NAME.TAG [other options of prun]
@@ -75,12 +79,12 @@ process.maxEvents = cms.untracked.PSet(input=cms.untracked.int32(-1))
 def write(job: Job, options: Path, folder: str, setup: str | None, example: list[str] | None) -> str:
     """The folder appears once the archive has passed a dry run, on the first `example` input if there is one."""
     path = output.checked_new_folder(folder)
-    job.checked_chain()
+    job = job.with_checked_settings()
     start = scripts.with_python("python3") if setup is None else scripts.with_setup(setup)
     trial = [f"--input={name}" for name in inputs.resolve(example or [])[:1]]
     with output.completed(path) as partial:
         partial.mkdir()
-        bundle.Bundle(job).write(partial, options)
+        bundle.write(Contents(job), partial, options)
         for name, lines in {SCRIPT: start, "prun.sh": [_PANDA], "crab.sh": [_CRAB]}.items():
             scripts.write(partial / name, *lines)
         (partial / "crab_config.py").write_text(_CRAB_CONFIGURATION)

@@ -7,22 +7,19 @@ import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from lundframe.backend import interpreter, subprocesses
 from lundframe.errors import ConfigurationError, InputError
-from lundframe.files import formats, output
+from lundframe.files import formats, output, records
 from lundframe.files.inputs import is_url
 from lundframe.files.opening import plain_path
-from lundframe.run import execution
+from lundframe.run import review
 from lundframe.run.batch import bundle, report
 from lundframe.run.batch.submission import Submission
 from lundframe.run.batch.systems import as_ranges
 
-#: An output's path, and the record of one job in it.
-_Job = tuple[str, dict[str, Any]]
-
-_CONFIGURATION = ("chain", "files", "weight", "event_id", "copy", "drop", "format")
+#: This is an output's path, and the record of one job in it.
+_Job = tuple[str, formats.Record]
 
 
 def merge_submission(submission: Submission, target: str | None, expected_inputs: int | None) -> str:
@@ -38,33 +35,36 @@ def merge_submission(submission: Submission, target: str | None, expected_inputs
             raise InputError(f"{path} has changed since its job wrote it; remove it, and resubmit")
     ordered, place = _checked([str(path) for path in paths], target or submission.output, expected_inputs)
 
-    counts = execution.added(stated["counts"] for stated in reports)
+    counts = review.added(stated["counts"] for stated in reports)
     totals = json.dumps([counts, sum(stated["loop_seconds"] for stated in reports)])
     summary = bundle.run_here(submission.folder, "--review", f"--output={place}", given=totals)
     _join(ordered, place)
     return summary
 
 
-def merge_files(paths: Sequence[str], target: str, expected_inputs: int | None) -> str:
+def merge_files(paths: Sequence[str], target: str, expected_inputs: int | None, may_differ: Sequence[str]) -> str:
     if remote := next(filter(is_url, paths), None):
         raise ConfigurationError(f"{remote} is a URL, but only local files are merged")
-    ordered, place = _checked(paths, target, expected_inputs)
+    ordered, place = _checked(paths, target, expected_inputs, may_differ)
     _join(ordered, place)
     return f"Merged {len(ordered):,} {'file' if len(ordered) == 1 else 'files'} into {place}."
 
 
-def _checked(paths: Sequence[str], target: str, expected_inputs: int | None) -> tuple[list[str], Path]:
-    """The paths in the order to join them, and that of the result."""
+def _checked(
+    paths: Sequence[str], target: str, expected_inputs: int | None, may_differ: Sequence[str] = ()
+) -> tuple[list[str], Path]:
+    """Returns the paths in the order to join them, and that of the result."""
     jobs = _jobs_in(paths)
     read = [file["path"] for _, job in jobs for file in job["inputs"]]
     place = output.checked_root_path(target, output.JOB_OUTPUT, [*paths, *read])
-    _require_one_configuration(jobs)
+    records.require_alike([records.Result(path, job) for path, job in jobs], ~records.Aspect.NONE, may_differ)
     submissions = {job["part"]["submission"] if "part" in job else None for _, job in jobs}
     for label in submissions - {None}:
         _require_all_parts([job for job in jobs if job[1].get("part", {}).get("submission") == label])
     if len(submissions) == 1 and None not in submissions:
         jobs.sort(key=lambda job: job[1]["part"]["number"])
     inputs = _count_whole_inputs(jobs)
+    records.require_distinct_seeds(job["seeds"] for _, job in jobs)
     if expected_inputs not in (None, inputs):
         raise ConfigurationError(f"the jobs have read {inputs:,} inputs, but {expected_inputs:,} are expected")
     return list(dict.fromkeys(path for path, _ in jobs)), place
@@ -82,29 +82,11 @@ def _jobs_in(paths: Sequence[str]) -> list[_Job]:
             yield from ((path, job) for job in formats.job_records(texts, path))
 
     interpreter.cpp()
-    return subprocesses.isolated(
+    return subprocesses.in_subprocess(
         subprocesses.Task(
             lambda: list(read()), lambda cause: InputError(f"{paths[position.value]} is corrupt ({cause})")
         )
     )
-
-
-def _require_one_configuration(jobs: Sequence[_Job]) -> None:
-    def settings(job: dict[str, Any]) -> dict[str, Any]:
-        named = {key: job.get(key, {}) for key in _CONFIGURATION}
-        return {
-            "the version of lundframe": job["versions"]["lundframe"],
-            **{f"{c['name']}.{key}": value for c in job["chain"] for key, value in c["properties"].items()},
-            **{f"the content of {name}": digest for name, digest in named.pop("files").items()},
-            **named,
-        }
-
-    first, expected = jobs[0][0], settings(jobs[0][1])
-    for path, job in jobs:
-        found = settings(job)
-        if key := next((key for key in expected | found if expected.get(key) != found.get(key)), None):
-            values = "" if key == "chain" else f": {expected.get(key)!r} and {found.get(key)!r}"
-            raise ConfigurationError(f"{first} and {path} differ in {key}{values}")
 
 
 def _require_all_parts(jobs: Sequence[_Job]) -> None:
@@ -118,16 +100,16 @@ def _require_all_parts(jobs: Sequence[_Job]) -> None:
 
 
 def _count_whole_inputs(jobs: Sequence[_Job]) -> int:
-    """Each must have been read once, from its first entry to its last."""
-    stretches = defaultdict(list)
+    """Each input must have been read once, from its first entry to its last."""
+    slices = defaultdict(list)
     for path, job in jobs:
         # A job or a submission has no file twice, and tells its inputs apart by their paths, even if they are copies.
         owner = job["part"]["submission"] if "part" in job else id(job)
         for file in job["inputs"]:
-            stretches[file["id"], file["tree"], owner, file["path"]].append((path, file))
+            slices[file["id"], file["tree"], owner, file["path"]].append((path, file))
 
     readers: dict[tuple[int, str], tuple[object, str]] = {}
-    for (identity, tree, owner, name), found in stretches.items():
+    for (identity, tree, owner, name), found in slices.items():
         earlier, path = readers.setdefault((identity, tree), (owner, found[0][0]))
         if earlier != owner:
             raise ConfigurationError(f"the input {name} is there twice: in {path} and in {found[0][0]}")
@@ -137,12 +119,12 @@ def _count_whole_inputs(jobs: Sequence[_Job]) -> int:
         edges.append(found[0][1]["entries"])
         if edges[::2] != edges[1::2]:
             raise ConfigurationError(f"the jobs have not read each entry of {name} once, in order; did it change?")
-    return len(stretches)
+    return len(slices)
 
 
 def _join(paths: Sequence[str], place: Path) -> None:
     with output.scratch_beside(place) as folder:
-        names = [execution.file_name(position) for position in range(len(paths))]
+        names = [f"output{position}" for position in range(len(paths))]
         if len(paths) == 1:
             shutil.copyfile(paths[0], Path(folder, names[0]))
         else:

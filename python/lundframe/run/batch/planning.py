@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from lundframe.errors import ConfigurationError
 from lundframe.files import output
-from lundframe.job import Job
 from lundframe.run import preparation
-from lundframe.run.batch import bundle, files, scripts, splitting
+from lundframe.run.archive import Contents
+from lundframe.run.batch import bundle, files, scripts
 from lundframe.run.batch.submission import Submission
+from lundframe.run.process import in_fresh_process
+from lundframe.run.slices import Slice, split
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
+
+_MAX_JOBS = 100_000
+_FILES_PER_JOB = 10
 
 
 def plan(
@@ -25,17 +36,28 @@ def plan(
     directives: Sequence[str],
 ) -> Submission:
     """The folder appears once the first job has passed a dry run from its archive."""
-    path, request = output.checked_new_folder(folder), job.request()
-    shares = splitting.split(request.paths, jobs, files_per_job)
+    path, (job, paths) = output.checked_new_folder(folder), job.checked()
+    groups = split([Slice(each) for each in paths], _number_of_jobs(len(paths), jobs, files_per_job))
     start = scripts.with_this_environment() if setup is None else scripts.with_setup(setup)
     label = Submission.new_label()
-    submission = Submission(path, system, len(shares), job.threads, str(request.output), directives, label)
+    submission = Submission(path, system, len(groups), job.threads, str(job.output), directives, label)
     submission.batch_system.check()
-    decisions = preparation.apart(lambda: preparation.decide(request))
+    reference = in_fresh_process(preparation.find_reference, replace(job, scheduler=None), paths)
     with output.completed(path) as partial:
         partial.mkdir()
         replace(submission, folder=partial).save()
         scripts.write(partial / files.SCRIPT, *start)
-        bundle.Bundle(job, label, shares, decisions).write(partial, options)
-        bundle.run_here(partial, "--dry-run", f"--input={decisions.reference.path}")
+        bundle.write(Contents(job, groups, reference, label), partial, options)
+        bundle.run_here(partial, "--dry-run", f"--input={reference.file.path}")
     return replace(submission, folder=Path(folder).expanduser())
+
+
+def _number_of_jobs(inputs: int, jobs: int | None, files_per_job: int | None) -> int:
+    if jobs is None:
+        size = _FILES_PER_JOB if files_per_job is None else files_per_job
+        if size < 1:
+            raise ConfigurationError(f"--files-per-job is {size}, but must be at least 1")
+        jobs = math.ceil(inputs / size)
+    if not 1 <= jobs <= _MAX_JOBS:
+        raise ConfigurationError(f"that makes {jobs:,} jobs, but a submission has from 1 to {_MAX_JOBS:,}")
+    return jobs

@@ -1,28 +1,31 @@
-"""Tries a reader on a file's first entries, where the branches alone allow several readings."""
+"""Tries a reader on a file's first events, where the branches alone allow several readings."""
 
 from __future__ import annotations
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from lundframe.backend import subprocesses
+from lundframe.backend import subprocesses, temporary
 from lundframe.chain.readers import Jets
 from lundframe.files.layouts import Reading
-from lundframe.files.opening import Input
-from lundframe.run.plan import Content, Counts, Outcome, Piece, Plan
+from lundframe.files.opening import InputFile
+from lundframe.run.plan import Counts, Outcome, Plan, Reference
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
 
 ENTRIES = 1000
 _FAULTS = ("broken_link", "not_finite", "empty", "closure_low", "closure_high", "above_pt_limit")
 
 
 @contextmanager
-def trial(plan: Plan, file: Input) -> Iterator[tuple[Outcome, str]]:
-    """Runs a plan on the first entries. Gives the outcome and the path of the output, which is removed afterwards."""
-    plan.check(file)
-    with tempfile.TemporaryDirectory(prefix="lundframe-") as folder:
-        piece = Piece(file, 0, min(file.entries, ENTRIES))
-        yield subprocesses.isolated(plan.task(piece, folder, "trial.root")), f"{folder}/trial.root"
+def trial(plan: Plan, file: InputFile) -> Iterator[tuple[Outcome, str]]:
+    """Runs a plan on the first events. Gives the outcome and the path of the output, which is removed afterwards."""
+    with temporary.folder() as folder:
+        task = plan.task(file, range(min(file.entries, ENTRIES)), folder, "trial.root")
+        yield subprocesses.in_subprocess(task), f"{folder}/trial.root"
 
 
 def _faults(reader: Jets, reading: Reading, counts: Counts) -> float:
@@ -31,18 +34,16 @@ def _faults(reader: Jets, reading: Reading, counts: Counts) -> float:
     return sum(counts[f"{reader.name}.{fault}"] for fault in _FAULTS) + unfilled_ids / 2
 
 
-def proven_reading(reader: Jets, inputs: Sequence[Input]) -> int | None:
+def detect_reading(job: Job, reader: Jets, inputs: Sequence[InputFile]) -> int | None:
     """The position of the reading with the fewest faulty jets, in the first input that has any jets, if one has."""
     readings = reader.source(inputs[0].columns).readings
     if len(readings) == 1:
         return 0
-    plans: dict[int, Plan] = {}
+    alone = replace(job, chain=[reader], weight=[], event_id=(), copy=(), drop="*", varied=(), format="ttree")
     for file in inputs:
         faults = []
         for reading, values in enumerate(readings):
-            if reading not in plans:
-                plans[reading] = Plan([reader], file.columns, {reader.name: reading}, Content(drop=["*"]))
-            with trial(plans[reading], file) as (outcome, _):
+            with trial(Plan(alone, Reference(file, {reader.name: reading})), file) as (outcome, _):
                 counts = outcome.counts
             if counts[f"{reader.name}.jets"] == 0:
                 break

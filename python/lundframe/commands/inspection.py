@@ -10,9 +10,10 @@ from lundframe.chain.properties import as_keywords
 from lundframe.chain.readers import SILENT_PROPERTIES, Jets
 from lundframe.errors import ConfigurationError, blamed_on
 from lundframe.files import inputs, layouts
-from lundframe.files.opening import Input, survey
-from lundframe.run import probe
-from lundframe.run.plan import Content, Plan
+from lundframe.files.opening import InputFile, open_inputs
+from lundframe.job import Job
+from lundframe.run import layout_detection, review, summary
+from lundframe.run.plan import Plan, Reference
 
 # By the value of C++'s Identification.
 _CAN_RUN = (
@@ -34,7 +35,7 @@ class _Finding:
 
 def inspect(name: str, tree: str = "") -> str:
     paths = inputs.resolve([name])
-    [file] = survey(paths[:1], tree)
+    [file] = open_inputs(paths[:1], tree)
     with blamed_on(file.path):
         layout = layouts.recognize(file.columns)
     findings = [_try(collection, file) for collection in layout.collections if not collection.whole_event]
@@ -42,7 +43,11 @@ def inspect(name: str, tree: str = "") -> str:
     lines = [
         f"File     {file.path}" + (f" (the first of {len(paths)})" if len(paths) > 1 else ""),
         f"Tree     {file.tree}, {file.entries:,} entries"
-        + (f"; the figures are of the first {probe.ENTRIES:,}" if file.entries > probe.ENTRIES else ""),
+        + (
+            f"; the figures are of the first {layout_detection.ENTRIES:,}"
+            if file.entries > layout_detection.ENTRIES
+            else ""
+        ),
         f"Layout   {layout.name}",
         f"Event    numbered by {', '.join(layout.identifiers) or 'nothing'};"
         f" weighted by {', '.join(layout.weights) or 'nothing'}",
@@ -68,13 +73,14 @@ def inspect(name: str, tree: str = "") -> str:
     return "\n".join([*lines, "", "# A starting option file", _option_file(file, usable[0])])
 
 
-def _try(collection: layouts.Collection, file: Input) -> _Finding:
+def _try(collection: layouts.Collection, file: InputFile) -> _Finding:
     reader = Jets("LundJet", collection=collection.name, write_closure=True)
-    chosen = probe.proven_reading(reader, [file]) or 0
-    plan = Plan([reader], file.columns, {reader.name: chosen}, Content())
-    with probe.trial(plan, file) as (outcome, written):
+    job = Job(chain=[reader], weight=[])
+    chosen = layout_detection.detect_reading(job, reader, [file]) or 0
+    plan = Plan(job, Reference(file, {reader.name: chosen}))
+    with layout_detection.trial(plan, file) as (outcome, written):
         counts, closures = outcome.counts, []
-        if "LundJet_closure" in outcome.branches:
+        if "LundJet_closure" in plan.steps[-1].branches:
             closures = [c for c in interpreter.cpp().readBranch(written, "LundJet_closure") if c > 0]
 
     reading = collection.readings[chosen]
@@ -83,16 +89,18 @@ def _try(collection: layouts.Collection, file: Input) -> _Finding:
     if collection.finder:
         lines.append(f"it has no links to jets, so they are found with {as_keywords(collection.finder)}")
     lines += [
-        f"{counts[name]:,.0f} {doc}" for name, doc in plan.meanings().items() if counts[name] or name.endswith(".jets")
+        f"{counts[name]:,.0f} {doc}"
+        for name, doc in summary.meanings(plan).items()
+        if counts[name] or name.endswith(".jets")
     ]
     if closures:
         lines.append(
             f"closure (summed over stored raw pt): median {statistics.median(closures):.3f},"
             f" from {min(closures):.3f} to {max(closures):.3f}"
         )
-    identification = int(plan.steps[-1].lineage.identification)
+    identification = int(plan.steps[-1].cpp.lineage.identification)
     try:
-        plan.review(counts)
+        review.review_file(plan, counts)
         usable = True
         lines.append(f"can run: {_CAN_RUN[identification]}")
     except ConfigurationError as error:
@@ -106,7 +114,7 @@ def _try(collection: layouts.Collection, file: Input) -> _Finding:
     return _Finding(collection, lines, usable, identification == len(_CAN_RUN) - 1, settled)
 
 
-def _option_file(file: Input, finding: _Finding) -> str:
+def _option_file(file: InputFile, finding: _Finding) -> str:
     values = as_keywords({"collection": finding.collection.name, **finding.settled})
     rescaling = ['rescaled = Spra("Spra", jets)'] if finding.has_kinds else []
     return "\n".join(

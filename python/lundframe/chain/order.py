@@ -1,0 +1,59 @@
+"""Puts the components of a chain into the order in which they are booked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from lundframe.errors import ConfigurationError
+from lundframe.files import records
+
+if TYPE_CHECKING:
+    from lundframe.chain.component import Component
+
+
+def with_inputs(components: Iterable[Component]) -> list[Component]:
+    """The components in order, each preceded by any of its inputs that has not come yet."""
+    ordered: dict[str, Component] = {}
+
+    def add(component: Component) -> None:
+        if ordered.get(component.name) is component:
+            return
+        for given in component.inputs:
+            if not isinstance(given, str):
+                add(given)
+        if component.name in ordered:
+            raise ConfigurationError(f"{component} has the same name as {ordered[component.name]}")
+        ordered[component.name] = component
+
+    for component in components:
+        add(component)
+    return list(ordered.values())
+
+
+def with_early_variations(chain: list[Component]) -> list[Component]:
+    """Moves each variation before whatever reads what it varies, since RDataFrame varies only what is booked later."""
+    chain = list(chain)
+    for variation in [component for component in chain if component.description.is_variation and component.inputs]:
+        position, varied = chain.index(variation), variation.input_names[0]
+        needed = _upstream(variation, chain[:position])
+        earlier = [each for each in chain[:position] if not (each.description.is_variation or each in needed)]
+        names = [each.name for each in chain]
+        readers = (c for c in earlier if any(varied in (col, records.owner_of(col, names)) for col in c.columns_read()))
+        if reader := next(readers, None):
+            if late := [each for each in needed if chain.index(each) > chain.index(reader)]:
+                raise ConfigurationError(
+                    f'{variation} and {late[0]} must come before {reader} in the chain, which reads "{varied}"'
+                )
+            chain.insert(chain.index(reader), chain.pop(position))
+    return chain
+
+
+def _upstream(component: Component, earlier: list[Component]) -> list[Component]:
+    """Those of the earlier components whose columns it reads, directly or not."""
+    names, columns, found = [each.name for each in earlier], component.columns_read(), []
+    for candidate in reversed(earlier):
+        if any(records.owner_of(column, names) == candidate.name for column in columns):
+            found.append(candidate)
+            columns += candidate.columns_read()
+    return found

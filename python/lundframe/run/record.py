@@ -1,0 +1,99 @@
+"""Writes down all that a job's results depend on. files/records.py compares such records."""
+
+from __future__ import annotations
+
+import platform
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from typing import Any
+
+from lundframe import __version__, installation
+from lundframe.backend import interpreter
+from lundframe.chain import user_files
+from lundframe.chain.component import Component
+from lundframe.chain.description import Step
+from lundframe.chain.expressions import Expression
+from lundframe.files import formats, records
+from lundframe.run.plan import Branches, Outcome, Plan
+
+
+@dataclass(frozen=True)
+class Part:
+    """The place of a batch job among those of its submission."""
+
+    submission: str
+    number: int
+    count: int
+
+
+def of_job(plan: Plan, branches: Branches, outcomes: Sequence[Outcome], part: Part | None) -> formats.Record:
+    versions = {
+        "lundframe": __version__,
+        "root": str(interpreter.root().gROOT.GetVersion()),
+        "python": platform.python_version(),
+        **{name: "library" if path else "interpreter" for name, path in interpreter.libraries().items()},
+    }
+    chain: dict[str, dict[str, Any]] = {}
+    for component, steps in plan.built:
+        chain[component.name] = _of_step(plan, component, steps, branches, chain)
+    return {
+        "format_version": formats.FORMAT_VERSION,
+        "versions": versions | interpreter.loaded_versions(),
+        "inputs": [_of_input(list(slices)) for _, slices in groupby(outcomes, lambda each: each.file.path)],
+        "weight": plan.weights,
+        "event_id": plan.event_id,
+        "copy": list(plan.copied.values()),
+        "drop": plan.job.listed("drop"),
+        "format": plan.job.format,
+        "chain": list(chain.values()),
+        "files": {name: digest for component, _ in plan.built for name, digest in _users_files(component).items()},
+        "varied_branches": branches.varied,
+        "seeds": records.merged_seeds(each.seeds for each in outcomes),
+        **({"part": asdict(part)} if part else {}),
+    }
+
+
+def _of_step(
+    plan: Plan, component: Component, steps: Sequence[Step], branches: Branches, earlier: dict[str, dict[str, Any]]
+) -> dict[str, Any]:
+    described = steps[-1].description
+    written = {name: output for name, output in steps[-1].branches.items() if name in branches.types}
+    roles = {
+        "reader": steps[0].description.is_reader,
+        "filter": described.is_filter,
+        "variation": described.is_variation,
+    }
+    source = records.owner_of(component.input_names[described.jets_input], earlier) if component.inputs else None
+    if isinstance(component, Expression):
+        known = plan.context.columns
+        names = [name for name in component.columns_read() if name not in known and not records.owner_of(name, earlier)]
+        code = plan.job.declarations.digest_for(names)
+    else:
+        code = header.digest if (header := component.user_code()) else ""
+    return component.configuration(plan.context) | {
+        "branches": list(written),
+        "role": next((role for role, holds in roles.items() if holds), "column"),
+        "jets": component.name if described.renumbers_jets else earlier[source]["jets"] if source else None,
+        "jet_branch": next((name for name, output in written.items() if output.per_jet), None),
+        "neutral": [key for key, declared in component.properties.items() if not declared.changes_results],
+        "may_differ": isinstance(component, Expression) and component.property_value("may_differ"),
+        "contents": {
+            key: user_files.digest(*(path.read_bytes() for path in named.values()))
+            for key, named in component.files().items()
+        },
+        "code": code,
+    }
+
+
+def _users_files(component: Component) -> dict[str, str]:
+    paths = {value: path for named in component.files().values() for value, path in named.items()}
+    own = {value: path for value, path in paths.items() if not installation.is_shipped(path)}
+    digests = {value: user_files.digest(path.read_bytes()) for value, path in own.items()}
+    return digests | ({code.origins[0].name: code.digest} if (code := component.user_code()) else {})
+
+
+def _of_input(slices: Sequence[Outcome]) -> dict[str, object]:
+    file, begin, end = slices[0].file, slices[0].entries.start, slices[-1].entries.stop
+    whole = {"path": file.path, "tree": file.tree, "entries": file.entries, "id": file.id}
+    return whole if end - begin == file.entries else whole | {"begin": begin, "end": end}

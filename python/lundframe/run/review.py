@@ -1,0 +1,49 @@
+"""Judges a job's counts, file by file and in total, and refuses results that are not to be trusted."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable
+
+from lundframe.backend import interpreter
+from lundframe.chain.description import Step
+from lundframe.errors import ConfigurationError
+from lundframe.run.plan import Counts, Plan
+
+
+def added(parts: Iterable[Counts]) -> Counts:
+    total: Counts = defaultdict(float)
+    for part in parts:
+        for name, count in part.items():
+            total[name] += count
+    return dict(total)
+
+
+def review_file(plan: Plan, counts: Counts) -> None:
+    """The readers judge each file on its own, so that good files cannot hide a bad one."""
+    _review_steps((step for step in plan.steps if step.description.is_reader), counts)
+    if plan.job.weight is None:  # a weight of the user's choice may well be 0 in all of a small file
+        _review_weights(plan, counts)
+
+
+def review_total(plan: Plan, counts: Counts) -> None:
+    _review_weights(plan, counts)
+    _review_steps(plan.steps, counts)
+
+
+def _review_steps(steps: Iterable[Step], counts: Counts) -> None:
+    for step in steps:
+        with interpreter.translated_errors():
+            step.cpp.review([counts[f"{step.name}.{name}"] for name in step.description.counters])
+
+
+def _review_weights(plan: Plan, counts: Counts) -> None:
+    events, missing, weight = counts["Input.entries"], counts["Input.missing_weights"], " times ".join(plan.weights)
+    remedy = "Set the job's weight to other columns, or to none with weight=[] or a bare --weight"
+    # Where a layout's own weight is empty in every event, the sample is unweighted.
+    if missing and (missing < events or plan.job.weight is not None):
+        raise ConfigurationError(
+            f"the event weight {weight} is an empty array in {missing:,.0f} of {events:,.0f} events. {remedy}"
+        )
+    if events and counts["Input.squared_weights"] == 0:
+        raise ConfigurationError(f"the event weight {weight} is 0 in every event, and so is every sum. {remedy}")

@@ -1,0 +1,116 @@
+"""The one runner. Local and batch jobs call `run`; on Dask, the tasks call `run_slices` and the caller `finish`."""
+
+from __future__ import annotations
+
+import time
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lundframe.backend import subprocesses
+from lundframe.errors import ConfigurationError, InputError, blamed_on
+from lundframe.files import formats, inputs, opening, output, records
+from lundframe.files.opening import InputFile
+from lundframe.progress import Progress
+from lundframe.run import preparation, record, review
+from lundframe.run.plan import Outcome, Plan, Reference
+from lundframe.run.slices import Slice, split
+from lundframe.run.summary import Summary
+
+if TYPE_CHECKING:
+    from lundframe.job import Job
+
+
+def run(
+    job: Job, slices: Sequence[Slice], folder: str, reference: Reference | None = None, part: record.Part | None = None
+) -> Summary:
+    """Runs the slices in `folder`, and publishes the job's output. A job of a submission has a `part`."""
+    return finish(*run_slices(job, slices, folder, reference), folder, part)
+
+
+def run_slices(
+    job: Job, slices: Sequence[Slice], folder: str, reference: Reference | None
+) -> tuple[Plan, list[Outcome], float]:
+    """Each slice is one event loop on one thread, in a process of its own. Returns the outcomes in order, and the time.
+
+    That keeps the events in order, which ROOT's own threads do not, and lets a crash be blamed on its file.
+    """
+    files = {file.path: file for file in preparation.open_inputs(job, [each.path for each in slices])}
+    plan = preparation.make_plan(job, list(files.values()), reference)
+    sizes = [len(each.entries(files[each.path].entries)) for each in slices]
+    parts = [each for group in split(slices, job.threads, sizes) for each in group]
+    outcomes = [Outcome(files[each.path], each.entries(files[each.path].entries)) for each in parts]
+    positions = [position for position, each in enumerate(outcomes) if each.entries]
+    # Without any event, a loop over none gives the output its branches. A batch job may have no file that could.
+    positions = (
+        positions or [i for i, each in enumerate(outcomes) if each.file.columns == plan.reference.file.columns][:1]
+    )
+    positions.sort(key=lambda position: -len(outcomes[position].entries) * (job.threads > 1))
+
+    if len(positions) > job.threads:
+        _warm_up(plan, [outcomes[position].file for position in positions], folder)
+    if others := preparation.with_other_columns(list(files.values()), plan.reference.file):
+        preparation.check(plan, others if plan.reference.branches else [plan.reference.file, *others])
+
+    start = time.perf_counter()
+    for position, outcome in _run_all(plan, [outcomes[position] for position in positions], folder):
+        outcomes[positions[position]] = outcome
+    return plan, outcomes, time.perf_counter() - start
+
+
+def finish(
+    plan: Plan, outcomes: Sequence[Outcome], seconds: float, folder: str, part: record.Part | None = None
+) -> Summary:
+    """Judges the total counts, and joins the slices' outputs with the job's record."""
+    ran, path = [each for each in outcomes if each.name], Path(plan.job.output)
+    _require_other_than_urls(path, [each.file for each in outcomes])
+    counts = review.added(each.counts for each in ran)
+    if not part:  # a submission's total is judged as it is merged
+        review.review_total(plan, counts)
+    records.require_distinct_seeds(each.seeds for each in ran)
+
+    branches = plan.reference.branches or ran[0].branches
+    assert branches
+    for each in ran:
+        preparation.require_same_branches(each.file, each.branches or branches, branches)
+    texts = {name: str(step.cpp.record(i)) for step in plan.steps for i, name in enumerate(step.description.records)}
+    texts[formats.JOB_RECORD] = formats.to_json(record.of_job(plan, branches, outcomes, part))
+    output.publish(folder, [each.name for each in ran], texts, path, keep=False)
+    return Summary.of(plan, branches, counts, seconds)
+
+
+def _run_all(plan: Plan, pending: Sequence[Outcome], folder: str) -> Iterator[tuple[int, Outcome]]:
+    """Yields each slice's position and outcome as it ends, and judges each file once its last slice has."""
+    done = subprocesses.shared_counters(len(pending))
+    tasks = [plan.task(each.file, each.entries, folder, f"slice{i}", done[i]) for i, each in enumerate(pending)]
+    expected, counts = Counter(each.file.path for each in pending), defaultdict(list)
+    with Progress(sum(len(each.entries) for each in pending), "events") as progress:
+        for position, outcome in subprocesses.in_parallel(
+            tasks, plan.job.threads, lambda: progress.update(sum(count.value for count in done))
+        ):
+            counts[path := outcome.file.path].append(outcome.counts)
+            if len(counts[path]) == expected[path]:
+                with blamed_on(outcome.file):
+                    review.review_file(plan, review.added(counts.pop(path)))
+            yield position, outcome
+
+
+def _warm_up(plan: Plan, files: Sequence[InputFile], folder: str) -> None:
+    """RDataFrame compiles as a loop starts. After a loop over no event here, the slices' processes inherit that code.
+
+    They also inherit the classes that the file stores, so this is left out if the files' objects have other members.
+    """
+    members = {frozenset(name for name in columns if "." in name) for columns in {file.columns for file in files}}
+    if len(members) == 1:
+        plan.task(files[0], range(0), folder, "warm-up").run()
+
+
+def _require_other_than_urls(path: Path, files: Sequence[InputFile]) -> None:
+    """An input that is given by its URL may be the very file that the output would replace."""
+    remote = {file.uuid: file for file in files if inputs.is_url(file.path)}
+    if remote and path.exists():
+        with suppress(InputError):  # there is nothing in it to read
+            if twin := remote.get(opening.uuid_of(path)):
+                raise ConfigurationError(f"the output {path} is also {twin}, and would be overwritten")
