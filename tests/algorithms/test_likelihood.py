@@ -15,8 +15,8 @@ from lundframe import (
     ParticleSelection,
     ScoreFilter,
     Spra,
-    interpreter,
 )
+from lundframe.backend import interpreter
 from support import files, oracle
 
 # The cells of one bin of pt with the paper's steps, as docs/likelihood.md lays them out.

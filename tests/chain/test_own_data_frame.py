@@ -12,8 +12,8 @@ from lundframe import (
     ScoreFilter,
     Spra,
     TruthJets,
-    interpreter,
 )
+from lundframe.backend import interpreter
 from support import files
 
 

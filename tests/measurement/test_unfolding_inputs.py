@@ -19,9 +19,9 @@ from lundframe import (
     LundResponse,
     TruthJets,
     WeightVariation,
-    interpreter,
     options,
 )
+from lundframe.backend import interpreter
 from lundframe.measurement import read_measured, read_response
 from support import files
 

@@ -63,10 +63,9 @@ def open_inputs(
 
 
 @cache
-def warm_up() -> None:
+def warm_up() -> InputFile | None:
     """Opening a file that is known to be good compiles the code here, once for every later subprocess."""
-    if installation.SAMPLE.exists():  # an archive has none
-        _open(str(installation.SAMPLE), "", {})
+    return _open(str(installation.SAMPLE), "", {}) if installation.SAMPLE.exists() else None  # an archive has none
 
 
 def _opening(paths: Sequence[str], tree: str, done: c_longlong) -> subprocesses.Task[list[InputFile]]:

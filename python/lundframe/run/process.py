@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from lundframe.backend import fresh_process
+from lundframe.backend import fresh_process, interpreter, temporary
 from lundframe.chain import algorithm
+from lundframe.chain.readers import Jets
 from lundframe.files import opening
+from lundframe.run.plan import Plan, Reference
 
 if TYPE_CHECKING:
     from lundframe.job import Job
@@ -18,11 +20,22 @@ T = TypeVar("T")
 
 def in_fresh_process(function: Callable[..., T], job: Job, *arguments: Any) -> T:
     """Returns `function(job, *arguments)`."""
-    preload = partial(_preload, algorithm.builtin_names(job.components()))
+    preload = partial(_preload, type(job), algorithm.builtin_names(job.components()))
     declare = partial(job.declarations.compile, from_copies=False)
     return fresh_process.call(partial(function, job, *arguments), preload, declare)
 
 
-def _preload(names: list[str]) -> None:
+def _preload(job_class: type[Job], names: list[str]) -> None:
     algorithm.preload(names)
-    opening.warm_up()
+    _warm_up(job_class)
+
+
+@cache
+def _warm_up(job_class: type[Job]) -> None:
+    """A loop over no event of the shipped sample compiles what every job needs, so that each need not do so again."""
+    sample = opening.warm_up()
+    if sample:
+        plan = Plan(job_class(chain=[Jets("LundJet")]), Reference(sample, {}))
+        with temporary.folder() as folder, interpreter.working_in(folder):
+            plan.task(sample, range(0), folder, "warm-up").run()
+            interpreter.cpp().writeRecord("warm-up", "text", "")
