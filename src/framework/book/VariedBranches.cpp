@@ -60,7 +60,7 @@ VariedBranches::VariedBranches(RNode unfiltered, RNode last, long long* const& e
 
 VariedBranches::~VariedBranches() = default;
 
-VariedBranches::Watch& VariedBranches::watchOf(const std::string& column) {
+auto VariedBranches::watchOf(const std::string& column) -> Watch& {
   std::shared_ptr<Watch>& watch = watches_[column];
   if (watch) return *watch;
   watch = std::make_shared<Watch>();
