@@ -5,7 +5,8 @@ import numpy as np
 import pytest
 import uproot
 
-from lundframe import options, presets
+from lundframe import JetVariation, options, presets
+from lundframe.chain.order import with_inputs
 from lundframe.measurement import read_measured
 from support import files, oracle
 
@@ -45,8 +46,9 @@ def cms(event, radius):
 
 
 def alice(event):
-    jets = oracle.antikt_jets(event[(event.kind == oracle.CHARGED) & (np.hypot(event.px, event.py) > 0.15)], 0.4, 20)
-    return jets[axes(jets).pt < 120], lambda e: np.log(e.kt * np.sin(e.delta) / e.delta)
+    event = with_angles(event[event.kind == oracle.CHARGED])
+    jets = oracle.antikt_jets(event.p[(event.pt > 0.15) & (abs(event.eta) < 0.9)], 0.4, 20)
+    return jets[(axes(jets).pt < 120) & (abs(axes(jets).eta) < 0.5)], lambda e: np.log(e.kt * np.sin(e.delta) / e.delta)
 
 
 @pytest.mark.parametrize(
@@ -80,3 +82,14 @@ def test_preset(name, bins, select):
         found.emissions,
         np.histogram2d(*columns[:2], [bins["edges"], bins["angle_edges"]], weights=columns[2])[0].ravel(),
     )
+
+
+def test_a_jet_scale_moves_jets_up_across_the_cut_of_a_preset():
+    jets = files.simulated(entries=slice(100))
+    jets = jets[ak.num(jets) > 0]
+    files.sample("in.root", ak.with_field(jets, jets.pt / 3, "pt"))
+    job = options.load(options.find("cms_r08"))
+    found = next(component for component in with_inputs(job.chain) if component.name == "Found")
+    job.chain, job.inputs = [JetVariation("Up", found, "Input_seed", jet_scale=1.1), job.chain[0]], "in.root"
+    path = job.run().output
+    assert read_measured(path, "Up").yields.jets.sum() > read_measured(path).yields.jets.sum() > 0

@@ -12,6 +12,9 @@ from typing import Any
 import lundframe
 from lundframe.chain.component import Component
 
+# Jets are found down to this share of their cut in pt, so that an upward jet scale can move them across it.
+_FOUND_SHARE = 0.5
+
 
 def even_edges(low: float, high: float, bins: int) -> list[float]:
     return [low + (high - low) * i / bins for i in range(bins + 1)]
@@ -41,14 +44,14 @@ ALICE: dict[str, Any] = {
 
 
 def atlas(event: Component, prefix: str = "") -> Any:
-    """arXiv:2004.03540: the tracks in a cone about each of two balanced jets."""
+    """Declusters the tracks in a cone about each of two balanced jets, as in arXiv:2004.03540."""
     charged = ["charged_hadron", "electron"]
     visible = lundframe.ParticleSelection(
         f"{prefix}Visible", event, eta_max=4.5, kinds=[*charged, "photon", "neutral_hadron"]
     )
-    found = lundframe.JetFinder(f"{prefix}Found", visible, algorithm="antikt", radius=0.4, pt_min=300)
+    found = lundframe.JetFinder(f"{prefix}Found", visible, algorithm="antikt", radius=0.4, pt_min=_FOUND_SHARE * 300)
     dijet = lundframe.JetSelection(
-        f"{prefix}Dijet", found, eta_max=2.1, jets_max=2, leading_pt_min=675, balance_max=1.5
+        f"{prefix}Dijet", found, pt_min=300, eta_max=2.1, jets_max=2, leading_pt_min=675, balance_max=1.5
     )
     tracks = lundframe.ParticleSelection(f"{prefix}Tracks", event, pt_min=0.5, eta_max=2.5, kinds=charged)
     return lundframe.LundDeclusterer(
@@ -57,17 +60,16 @@ def atlas(event: Component, prefix: str = "") -> Any:
 
 
 def cms(event: Component, radius: float, prefix: str = "") -> Any:
-    """arXiv:2312.16343: the charged constituents of jets above 700 GeV."""
-    found = lundframe.JetFinder(f"{prefix}Found", event, algorithm="antikt", radius=radius, pt_min=700)
-    central = lundframe.JetSelection(f"{prefix}Central", found, rapidity_max=1.7)
+    """Declusters the charged constituents of jets above 700 GeV, as in arXiv:2312.16343."""
+    found = lundframe.JetFinder(f"{prefix}Found", event, algorithm="antikt", radius=radius, pt_min=_FOUND_SHARE * 700)
+    central = lundframe.JetSelection(f"{prefix}Central", found, pt_min=700, rapidity_max=1.7)
     return lundframe.LundDeclusterer(
         f"{prefix}Lund", lundframe.ParticleSelection(f"{prefix}Tracks", central, charged_only=True, pt_min=1)
     )
 
 
 def alice(event: Component, prefix: str = "") -> Any:
-    """Jets of tracks alone. The bins take those from 20 to 120 GeV."""
-    tracks = lundframe.ParticleSelection(f"{prefix}Tracks", event, charged_only=True, pt_min=0.15)
-    return lundframe.LundDeclusterer(
-        f"{prefix}Lund", lundframe.JetFinder(f"{prefix}Found", tracks, algorithm="antikt", radius=0.4, pt_min=10)
-    )
+    """Declusters jets with |η| < 0.5, made of tracks with |η| < 0.9. The bins take those from 20 to 120 GeV."""
+    tracks = lundframe.ParticleSelection(f"{prefix}Tracks", event, charged_only=True, pt_min=0.15, eta_max=0.9)
+    found = lundframe.JetFinder(f"{prefix}Found", tracks, algorithm="antikt", radius=0.4, pt_min=10)
+    return lundframe.LundDeclusterer(f"{prefix}Lund", lundframe.JetSelection(f"{prefix}Central", found, eta_max=0.5))

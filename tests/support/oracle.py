@@ -100,7 +100,7 @@ def antikt_jets(events, radius, pt_min):
     found = []
     for particles in events:
         jet = np.array(_cpp().fastjetJets(_rows(particles), len(particles), radius, pt_min))
-        found.append([particles[jet == index].tolist() for index in range(int(jet.max()) + 1)])
+        found.append([particles[jet == index].tolist() for index in range(int(jet.max(initial=-1)) + 1)])
     return ak.enforce_type(ak.Array(found), ak.types.ListType(events.type.content))
 
 
