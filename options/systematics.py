@@ -1,4 +1,4 @@
-"""Unfolding inputs behind SPRA2, in bins of jet pt, with systematic variations in the same pass."""
+"""Unfolding inputs after SPRA2, in bins of jet pt, with systematic variations in the same pass."""
 
 from lundframe import (
     Define,
@@ -17,7 +17,8 @@ from lundframe.presets import even_edges
 bins = {
     "angle_edges": even_edges(0, 4, 8),
     "edges": even_edges(-1, 6, 10),
-    "pt_edges": [2000, 2300, 7000],
+    # The shipped sample has no jets below 2000 GeV, and the variations have to move jets up across the first edge.
+    "pt_edges": [2100, 2300, 7000],
     "replicas": 100,
 }
 

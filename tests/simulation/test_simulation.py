@@ -10,6 +10,7 @@ import pytest
 import uproot
 
 import lundframe
+from lundframe.measurement import read_measured, read_response
 from support import files
 
 pytestmark = pytest.mark.skipif(
@@ -39,6 +40,7 @@ def events(path):
 
 def test_it_remakes_the_shipped_sample(simulate):
     made = simulate("ww", "--jets", 20, "--seed", 22)
+    made = made[made.nJet + made.nGenJet > 0]  # the shipped sample has no jets in the margin
     shipped = events(files.SAMPLE)
     shipped = shipped[shipped.run == 22][: len(made)]
     assert made.GenParticle_pdgId.tolist() == shipped.GenParticle_pdgId.tolist()
@@ -58,12 +60,41 @@ def test_processes_and_levels(simulate, process, level, ids):
     assert "GenJet_pt" not in made.fields
 
 
+def test_variations_move_jets_across_the_cut_both_ways(simulate, run):
+    made = simulate("dijet", "--jets", 40, "--pt-min", 500.5)
+    jets, event = lundframe.Jets("LundJet"), ("Input_weight", "Input_seed")
+    levels = [lundframe.LundDeclusterer(f"Of{j.name}", j) for j in (jets, lundframe.TruthJets("Gen", jets))]
+    scales = {"Up": 1.1, "Down": 0.9}
+    variations = [lundframe.JetVariation(name, jets, "Input_seed", jet_scale=scale) for name, scale in scales.items()]
+    bins = {"pt_edges": [500.5, 7000], "edges": [0, 6], "angle_edges": [0, 4]}
+    counting = (
+        lundframe.LundDensity("Seen", levels[0], *event, **bins),
+        lundframe.LundResponse("Both", *levels, *event, **bins),
+    )
+    run(*variations, *counting, inputs="simulated.root")
+
+    found = {name: read_measured("out.root", name).yields.jets.sum() for name in ("Down", "", "Up")}
+    for name, scale in scales.items():
+        assert found[name] == pytest.approx(ak.sum(made.genWeight * (made.LooseJet_pt * scale >= 500.5)))
+    assert found["Down"] < found[""] == pytest.approx(ak.sum(made.genWeight * made.nJet))
+    assert found[""] < found["Up"]
+    response = read_response("out.root")
+    assert response.variations["Up"].jets.efficiency > response.nominal.jets.efficiency
+
+    # A chain that makes no cut of its own gets the jets above --pt-min alone.
+    assert ak.num(run(jets, inputs="simulated.root").LundJet).tolist() == made.nJet.tolist()
+    unbinned = lundframe.LundDensity("All", levels[0], *event, folder="all")
+    with pytest.raises(lundframe.ConfigurationError, match=r'"All" would count the jets below 500\.5 GeV'):
+        run(*variations, *counting, unbinned, inputs="simulated.root")
+
+
 def test_jet_finding_on_whole_events_gives_the_stored_jets(simulate, run):
     made = simulate("dijet", "--jets", 20, "--whole-events", "--algorithm", "antikt", "--radius", 0.6)
     found = run(
         lundframe.JetFinder("Found", lundframe.Jets("Event", collection="Particle"), radius=0.6, pt_min=2000),
         inputs="simulated.root",
     )
+    assert not ak.any(made.nMarginParticle)
     np.testing.assert_allclose(ak.flatten(found.Found.pt), ak.flatten(made.Jet_pt), rtol=1e-6)
 
 
@@ -107,4 +138,4 @@ def test_pieces_are_resumed_and_do_not_depend_on_the_threads(simulate, checkout)
 
 def test_a_wrong_setting_is_named_and_blocks_no_later_run(simulate):
     assert "No:such = on" in simulate("dijet", "--pythia", "No:such = on", status=2)
-    assert len(simulate("dijet", "--jets", 1, "--level", "parton")) == 1
+    assert ak.count_nonzero(simulate("dijet", "--jets", 1, "--level", "parton").nJet) == 1

@@ -27,24 +27,32 @@ struct JetChoice {
   bool anti_kt = false;
   double radius = 1;
   double pt_min = 0;
+  double margin = 0;    ///< Jets down to pt_min × (1 − margin) are stored too, in tables of their own.
+  std::string cut_flag; ///< The name of the branch of LooseJet that says which jets are above pt_min.
   double rapidity_max = 2.5;
   bool whole_events = false; ///< Also store the particles outside the jets, after the constituents.
 };
 
-/// The two hardest jets of one level and their particles, as two NanoAOD-style tables.
+/// The two hardest jets of one level and their particles, as NanoAOD-style tables.
+///
+/// With a margin, the table LooseJet has the rows of Jet and then the jets in the margin. Their constituents follow
+/// those of Jet in Particle if that holds whole events, and are in MarginParticle otherwise.
 class JetTables {
 public:
-  JetTables(TTree& tree, const std::string& prefix, JetChoice choice) : choice_(choice) {
+  JetTables(TTree& tree, const std::string& prefix, JetChoice choice) : choice_(std::move(choice)) {
     jets_.attach(tree, prefix + "Jet");
     jets_.branch(tree, "nConstituents", constituentCounts_.data(), "I");
     jets_.branch(tree, "partonId", partonIds_.data(), "S");
     particles_.attach(tree, prefix + "Particle");
-    particles_.branch(tree, "charge", charges_.data(), "S");
-    particles_.branch(tree, "pdgId", pdgIds_.data(), "I");
+    if (choice_.margin == 0) return;
+    looseJets_.attach(tree, prefix + "LooseJet");
+    looseJets_.branch(tree, "nConstituents", constituentCounts_.data(), "I");
+    looseJets_.branch(tree, choice_.cut_flag, passesCut_.data(), "O");
+    marginParticles_.attach(tree, prefix + "MarginParticle");
   }
 
-  /// Finds the jets among `particles`, sets the branches and returns the number of jets.
-  int fill(const std::vector<FinalParticle>& particles, const Pythia8::Event& hardProcess) {
+  /// Finds the jets among `particles` and sets the branches.
+  void fill(const std::vector<FinalParticle>& particles, const Pythia8::Event& hardProcess) {
     std::vector<fjcore::PseudoJet> inputs;
     for (const FinalParticle& particle : particles) {
       inputs.push_back(particle.momentum);
@@ -52,26 +60,35 @@ public:
     }
     const auto algorithm = choice_.anti_kt ? fjcore::antikt_algorithm : fjcore::cambridge_algorithm;
     const fjcore::ClusterSequence sequence(inputs, fjcore::JetDefinition(algorithm, choice_.radius));
-    auto hardest = fjcore::sorted_by_pt(sequence.inclusive_jets(choice_.pt_min));
+    auto hardest = fjcore::sorted_by_pt(sequence.inclusive_jets(choice_.pt_min * (1 - choice_.margin)));
     hardest.resize(std::min(hardest.size(), maxJets));
 
-    jets_.size = particles_.size = 0;
+    jets_.size = looseJets_.size = particles_.size = marginParticles_.size = 0;
     std::vector<bool> stored(particles.size());
     for (const fjcore::PseudoJet& jet : hardest) {
       if (std::abs(jet.rap()) >= choice_.rapidity_max) continue;
       const auto constituents = fjcore::sorted_by_pt(jet.constituents());
-      constituentCounts_[jets_.size] = static_cast<int>(constituents.size());
-      partonIds_[jets_.size] = nearestParton(jet, hardProcess);
-      jets_.append(jet, jet.m());
+      const int row = looseJets_.size;
+      constituentCounts_[row] = static_cast<int>(constituents.size());
+      partonIds_[row] = nearestParton(jet, hardProcess);
+      passesCut_[row] = jet.pt2() >= choice_.pt_min * choice_.pt_min;
+      looseJets_.append(jet, jet.m());
+      if (passesCut_[row]) jets_.append(jet, jet.m());
+      Particles& table = passesCut_[row] || choice_.whole_events ? particles_ : marginParticles_;
       for (const fjcore::PseudoJet& constituent : constituents) {
-        append(particles[constituent.user_index()]);
+        table.append(particles[constituent.user_index()]);
         stored[constituent.user_index()] = true;
       }
     }
     for (std::size_t i = 0; choice_.whole_events && i < particles.size(); ++i)
-      if (!stored[i]) append(particles[i]);
-    return jets_.size;
+      if (!stored[i]) particles_.append(particles[i]);
   }
+
+  /// The number of jets above pt_min.
+  int jets() const { return jets_.size; }
+
+  /// Whether the event has a jet, counting those in the margin.
+  bool hasAnyJet() const { return looseJets_.size > 0; }
 
 private:
   static constexpr std::size_t maxJets = 2;
@@ -102,11 +119,21 @@ private:
     std::array<float, capacity> pt{}, eta{}, phi{}, mass{};
   };
 
-  void append(const FinalParticle& particle) {
-    charges_.at(particles_.size) = static_cast<short>(particle.charge);
-    pdgIds_[particles_.size] = particle.pdgId;
-    particles_.append(particle.momentum, particle.mass);
-  }
+  struct Particles : Table<maxParticles> {
+    void attach(TTree& tree, const std::string& tableName) {
+      Table::attach(tree, tableName);
+      branch(tree, "charge", charges.data(), "S");
+      branch(tree, "pdgId", pdgIds.data(), "I");
+    }
+    void append(const FinalParticle& particle) {
+      charges.at(size) = static_cast<short>(particle.charge);
+      pdgIds[size] = particle.pdgId;
+      Table::append(particle.momentum, particle.mass);
+    }
+
+    std::array<short, maxParticles> charges{};
+    std::array<int, maxParticles> pdgIds{};
+  };
 
   /// The id of the nearest product of the 2 → 2 process within the jet radius, or 0.
   short nearestParton(const fjcore::PseudoJet& jet, const Pythia8::Event& hardProcess) const {
@@ -123,12 +150,11 @@ private:
   }
 
   JetChoice choice_;
-  Table<maxJets> jets_;
+  Table<maxJets> jets_, looseJets_;
   std::array<int, maxJets> constituentCounts_{};
   std::array<short, maxJets> partonIds_{};
-  Table<maxParticles> particles_;
-  std::array<short, maxParticles> charges_{};
-  std::array<int, maxParticles> pdgIds_{};
+  std::array<bool, maxJets> passesCut_{};
+  Particles particles_, marginParticles_;
 };
 
 } // namespace lundframe::simulation

@@ -16,7 +16,7 @@ namespace lundframe::simulation {
 struct Piece {
   std::string pythia_data; ///< Pythia's xmldoc folder.
   std::vector<std::string> pythia_settings;
-  std::string delphes_card; ///< Empty for a sample without a detector.
+  std::string delphes_card; ///< This is empty for a sample without a detector.
   JetChoice choice;
   unsigned run = 0;
   unsigned block = 0;
@@ -61,6 +61,7 @@ inline void simulate(Piece piece, const std::string& path, std::uintptr_t progre
   tree.Branch("event", &event);
   tree.Branch("genWeight", &weight);
   const auto finalLevel = std::make_unique<JetTables>(tree, "", piece.choice);
+  piece.choice.margin = 0; // variations are those of the detector, and leave the truth level alone
   const auto truthLevel = detector ? std::make_unique<JetTables>(tree, "Gen", piece.choice) : nullptr;
 
   for (int jets = 0, eventsWithoutJets = 0; jets < piece.jets; ++event) {
@@ -68,12 +69,12 @@ inline void simulate(Piece piece, const std::string& path, std::uintptr_t progre
       throw std::runtime_error("no jet passed the cuts in " + std::to_string(maxEventsWithoutJets) + " events");
     if (!pythia.next()) continue;
     const auto generated = visibleParticles(pythia.event);
-    const int found = finalLevel->fill(detector ? detector->measure(pythia.event) : generated, pythia.process);
-    const int foundInTruth = truthLevel ? truthLevel->fill(generated, pythia.process) : 0;
+    finalLevel->fill(detector ? detector->measure(pythia.event) : generated, pythia.process);
+    if (truthLevel) truthLevel->fill(generated, pythia.process);
     weight = static_cast<float>(pythia.info.weight());
-    if (found + foundInTruth > 0) tree.Fill();
-    if (found > 0) eventsWithoutJets = 0;
-    jets += found;
+    if (finalLevel->hasAnyJet() || (truthLevel && truthLevel->hasAnyJet())) tree.Fill();
+    if (finalLevel->jets() > 0) eventsWithoutJets = 0;
+    jets += finalLevel->jets();
     *reinterpret_cast<long long*>(progress) = std::min(jets, piece.jets);
   }
   if (file.Write() <= 0 || file.TestBit(TFile::kWriteError)) throw std::runtime_error("cannot write " + path);

@@ -27,6 +27,8 @@ class Context:
     readings: Mapping[str, int] = field(default_factory=dict)
     #: These components were left out, since the input has no truth level.
     skipped: list[str] = field(default_factory=list)
+    #: This is the whole chain that is being built.
+    chain: list[Component] = field(default_factory=list)
 
 
 class Component:
@@ -156,7 +158,8 @@ class Component:
 def build_steps(chain: Iterable[Component], context: Context) -> list[tuple[Component, list[Step]]]:
     """Leaves out a component that has nothing to read on this input, and all that depend on it."""
     built: list[tuple[Component, list[Step]]] = []
-    for component in chain:
+    context.chain = list(chain)
+    for component in context.chain:
         with interpreter.translated_errors(str(component)):
             missing = any(
                 isinstance(given, Component) and given.name not in context.steps for given in component.inputs

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, ClassVar
 
+from lundframe.chain import margin
 from lundframe.chain.algorithm import builtin
 from lundframe.chain.component import Component, Context
 from lundframe.chain.description import Step
@@ -97,6 +98,8 @@ class Jets(Component):
         if not self.has_source(context.columns):
             return []
         collection, reading = self._reading(context)
+        if collection.margin and margin.is_needed(self, context.chain, collection.margin[0]):
+            reading = {**reading, **collection.margin[1]}  # these are more jets of the same collection
         if not collection.finder:
             return [_Reader.step(self.name, reading)]
         event = _Reader.step(f"{self.name}Event", reading)

@@ -23,3 +23,28 @@ def add_picture_arguments(parser: argparse.ArgumentParser, name: str) -> None:
         "--output", default=f"{name}.pdf", metavar="FILE", help="PDF, PNG or SVG (default: %(default)s)"
     )
     parser.add_argument("--title", default="", help="with LaTeX between dollar signs")
+
+
+def add_may_differ(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--may-differ",
+        action="append",
+        default=[],
+        metavar="NAME",
+        help="a step, or Step.property, in which the outputs are meant to differ, such as a luminosity mask",
+    )
+
+
+def refuse_repeated_options(parser: argparse.ArgumentParser) -> None:
+    """Makes it an error to repeat an option that is added after this, where the last value would silently win."""
+    parser.register("action", None, _StoreOnce)
+
+
+class _StoreOnce(argparse.Action):
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, option: str | None = None
+    ) -> None:
+        given = vars(namespace).setdefault("_given", {})
+        if given.setdefault(self.dest, values) != values:
+            raise argparse.ArgumentError(self, f"it is given as {given[self.dest]} and as {values}, but takes one")
+        setattr(namespace, self.dest, values)

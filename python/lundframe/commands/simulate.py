@@ -6,25 +6,31 @@ import argparse
 import dataclasses
 from typing import Any
 
-from lundframe.commands import add_command
+from lundframe.commands import add_command, refuse_repeated_options
 from lundframe.simulation.sample import LEVELS, PROCESSES, Sample
 
 
 def add_to(commands: Any) -> None:
     simulate = add_command(commands, "simulate", _simulate, "make jets with Pythia 8 and Delphes")
+    refuse_repeated_options(simulate)
     simulate.formatter_class = argparse.ArgumentDefaultsHelpFormatter
     simulate.add_argument("process", choices=PROCESSES)
-    simulate.add_argument("--jets", type=int, default=1000, help="how many, at least")
+    simulate.add_argument("--jets", type=int, default=1000, help="the least number of jets above --pt-min")
     simulate.add_argument("--output", metavar="FILE", default="simulated.root", help="the ROOT file to write")
     simulate.add_argument(
         "--level", choices=LEVELS, default=Sample.level, help="detector also stores the particle level"
     )
-    simulate.add_argument("--pt-min", type=float, default=Sample.pt_min, help="of the jets, in GeV")
+    simulate.add_argument("--pt-min", type=float, default=Sample.pt_min, help="the lowest pt of the jets, in GeV")
     simulate.add_argument(
-        "--generator-fraction", type=float, default=Sample.generator_fraction, help="Pythia's lowest pt, over --pt-min"
+        "--generator-fraction",
+        type=float,
+        default=Sample.generator_fraction,
+        help="Pythia's lowest pt as a share of --pt-min",
     )
-    simulate.add_argument("--algorithm", choices=["cambridge", "antikt"], default=Sample.algorithm, help="of the jets")
-    simulate.add_argument("--radius", type=float, default=Sample.radius, help="of the jets")
+    simulate.add_argument(
+        "--algorithm", choices=["cambridge", "antikt"], default=Sample.algorithm, help="the jet algorithm"
+    )
+    simulate.add_argument("--radius", type=float, default=Sample.radius, help="the jet radius")
     simulate.add_argument("--whole-events", action="store_true", help="also store the particles outside the jets")
     simulate.add_argument("--pythia", action="append", default=[], metavar="SETTING", help="a further Pythia setting")
     simulate.add_argument("--seed", type=int, default=Sample.seed, help="samples with different seeds are independent")

@@ -13,12 +13,15 @@ from pathlib import Path
 from lundframe import __version__, installation
 from lundframe.backend import interpreter, subprocesses
 from lundframe.errors import ConfigurationError, LundframeError
-from lundframe.files import formats, output, resumption
+from lundframe.files import output, resumption
+from lundframe.files.layouts import simulated
 from lundframe.progress import Progress
-from lundframe.simulation.sample import Sample
+from lundframe.simulation.sample import MARGIN, Sample
 
 _CARD = "delphes_card_CMS_NoFastJet.tcl"
 RECORD = "lundframe_simulation"
+#: Version 2 added the jets in the margin below --pt-min.
+FORMAT_VERSION = 2
 _KIND = output.Kind("a simulated sample", RECORD)
 
 
@@ -27,7 +30,7 @@ def produce(sample: Sample, name: str, processes: int) -> Path:
     if processes < 1:
         raise ConfigurationError(f"--threads is {processes}, but must be at least 1")
     path = output.checked_root_path(name, _KIND)
-    settings = {"format_version": formats.FORMAT_VERSION, "lundframe": __version__, **asdict(sample)}
+    settings = {"format_version": FORMAT_VERSION, "lundframe": __version__, **asdict(sample)}
     pythia_data, card = _load_generators()
     folder = resumption.claim(path.with_name(f"{path.name}.pieces"), settings, "the pieces of another sample")
 
@@ -78,6 +81,7 @@ def _simulate(sample: Sample, number: int, pythia_data: str, card: str, folder: 
     piece.delphes_card = card if sample.level == "detector" else ""
     piece.choice.anti_kt, piece.choice.radius = sample.algorithm == "antikt", sample.radius
     piece.choice.pt_min, piece.choice.whole_events = sample.pt_min, sample.whole_events
+    piece.choice.margin, piece.choice.cut_flag = MARGIN, simulated.cut_flag(sample.pt_min)
     piece.run, piece.block = sample.seed, number
     piece.seed, piece.jets = sample.piece_seed(number), sample.piece_sizes[number]
 

@@ -22,6 +22,8 @@ LEVELS = {
     "parton": ("HadronLevel:all = off", "PartonLevel:MPI = off"),
 }
 
+#: Jets down to pt_min × (1 - MARGIN) are stored too, so that an upward variation can move them across the cut.
+MARGIN = 0.2
 JETS_PER_PIECE = 10_000
 _MAX_PIECES = 10_000
 _MAX_SEED = 89_999  # Pythia's seeds end at 900 million

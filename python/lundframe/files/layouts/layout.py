@@ -22,6 +22,8 @@ class Collection:
     whole_event: bool = False
     #: JetFinder's properties, where the reading gives a whole event that still has to be clustered.
     finder: Reading = field(default_factory=dict)
+    #: If jets below the sample's cut in pt are stored apart: that cut, and the properties that read them too.
+    margin: tuple[float, Reading] | None = None
 
     def rivals(self, reading: Reading) -> list[Reading]:
         """The readings of the same momenta, among which no broken link would show a wrong choice."""

@@ -2,7 +2,13 @@
 
 from __future__ import annotations
 
-from lundframe.files.layouts.layout import Collection, Layout, existing, present, required
+import re
+from dataclasses import replace
+
+from lundframe.files.layouts.layout import Collection, Layout, Reading, existing, present, required
+
+_CUT_FLAG = "above"
+_PARTICLE_FIELDS = {"pt": "pt", "eta": "eta", "phi": "phi", "mass": "mass", "charge": "charge", "pdg_id": "pdgId"}
 
 
 def recognize(columns: frozenset[str]) -> Layout | None:
@@ -16,5 +22,19 @@ def recognize(columns: frozenset[str]) -> Layout | None:
                 Collection(f"{level}Jet", [{**particles, **link, "closure_tolerance": 0.01}], True, bool(level)),
                 Collection(f"{level}Particle", [particles], truth=bool(level), whole_event=True),
             ]
+    collections = [replace(c, margin=_margin(columns)) if c.name == "Jet" else c for c in collections]
     identifiers = present(columns, "run", "luminosityBlock", "event")
     return Layout("lundframe sample", collections, identifiers, present(columns, "genWeight")) if collections else None
+
+
+def cut_flag(pt_min: float) -> str:
+    """The field of LooseJet that says which jets pass the cut. Its name states the cut, as in above500."""
+    return f"{_CUT_FLAG}{pt_min:g}".replace(".", "p")
+
+
+def _margin(columns: frozenset[str]) -> tuple[float, Reading] | None:
+    flag = next(filter(None, (re.fullmatch(rf"LooseJet_{_CUT_FLAG}(\d+p?\d*)", column) for column in columns)), None)
+    if not flag:
+        return None
+    particles = {key: [f"Particle_{name}", f"MarginParticle_{name}"] for key, name in _PARTICLE_FIELDS.items()}
+    return float(flag[1].replace("p", ".")), {**particles, "counts": "LooseJet_nConstituents", "jet_pt": "LooseJet_pt"}
