@@ -108,7 +108,7 @@ def main(samples: Path) -> None:
 
     published = Path(_in_rivets_environment("rivet-config --datadir"), f"{ANALYSIS}.yoda.gz")
     totals = [read_density(source).emissions_per_jet()[0] for source in (output, published)]
-    print(f"Emissions a jet: {totals[0]:.2f} in Pythia, {totals[1]:.2f} in ATLAS's data")
+    print(f"Emissions per jet: {totals[0]:.2f} in Pythia, {totals[1]:.2f} in ATLAS's data")
     sources = [f"Pythia 8={output}", f"ATLAS={published}"]
     pictures = {"ratio": ["ratio", *sources, "--max", "1.5"], "slice": ["slices", *sources[::-1], "--variable", "1.9"]}
     for name, arguments in pictures.items():

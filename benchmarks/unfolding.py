@@ -13,9 +13,9 @@ import uproot
 from benchmarks.common import HERE, LUNDFRAME, best_of_three, dijets, judged, print_table, repeated, simulated
 from lundframe import Define, Jets, Job, LundDeclusterer, LundDensity, LundResponse, Spra, TruthJets
 from lundframe.measurement import Density, read_density, read_measured, read_response, unfold
-from lundframe.measurement.binning import Array
 from lundframe.measurement.stored import Response
 from lundframe.presets import even_edges
+from lundframe.statistics.sample import Array
 from support import files
 
 _BINS = {"angle_edges": even_edges(0, 3, 6), "edges": even_edges(0, 4, 5), "pt_edges": [2000, 2300, 7000]}
@@ -94,7 +94,7 @@ def _pulls(source: Path, simulation: Response, truth: Density, folder: Path) -> 
     figures = {
         "Pulls: mean": f"{np.mean(pulls):.2f}",
         "Width": f"{np.std(pulls):.2f}",
-        "χ² a bin, own covariance": chi2(experiments),
+        "χ² per bin, own covariance": chi2(experiments),
         "With the mean covariance": chi2(zip(residuals, repeat(np.mean(covariances, axis=0)))),
         "Width for the sum of all bins": f"{full:.2f}",
         "The same without correlations": f"{diagonal:.2f}",

@@ -7,7 +7,7 @@ struct Direction {
   double eta, phi;
 };
 
-/// Every member of both lists, once: with the other's member if each is the other's nearest within `distance`.
+/// Lists each member of both lists once. Two are paired if each is the other's nearest within `distance`.
 std::vector<Match> matchMutually(const std::vector<Direction>& measured, const std::vector<Direction>& truth,
                                  double distance) {
   struct Nearest {

@@ -10,7 +10,7 @@ struct Multiplicity {
   double count;
 };
 
-/// By rising cell.
+/// Counts the cells, and returns them in rising order.
 std::vector<Multiplicity> multiplicities(std::vector<int> cells);
 
 /// Adds events to a table and to its bootstrap replicas, which are a table with a row for each of its cells.

@@ -143,5 +143,5 @@ def test_two_densities_need_folders(run, lund):
 
 def test_densities_with_other_bins_cannot_be_added(lund, hadd):
     parts = [fill(lund, edges=edges).rename(f"{edges[1]}.root") for edges in ([0, 1], [0, 2])]
-    with pytest.raises(ConfigurationError, match="adds up jobs whose bins or chains differ"):
+    with pytest.raises(ConfigurationError, match="sums with other bins cannot be added up: edges is"):
         read_density(hadd("added.root", *parts))

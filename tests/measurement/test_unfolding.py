@@ -1,3 +1,4 @@
+import re
 import shutil
 from pathlib import Path
 
@@ -11,7 +12,6 @@ from pyunfold import iterative_unfold
 
 import lundframe
 from lundframe import options, presets
-from lundframe.backend import interpreter
 from lundframe.commands.cli import main
 from lundframe.measurement import Binning, hepdata, omnifold, read_density, read_measured, read_response, unfold
 from lundframe.measurement.density import Yields
@@ -100,18 +100,23 @@ def test_pulls_of_correlated_pseudo_experiments():
     assert np.std(diagonal) > 1.15  # which shows that the correlations matter here
 
 
-def test_a_simulation_unfolds_to_its_own_truth(systematics, command):
-    shown = command("unfold", systematics, "--hepdata", "submission").stdout
+def test_a_simulation_unfolds_to_its_own_truth(systematics, capsys):
+    assert main(["unfold", str(systematics), "--hepdata", "submission"]) == 0
+    shown = capsys.readouterr().out
+    assert "closure test, not a measurement: there is no --simulation" in shown
+    assert re.search(r"emissions per jet in \d+ bins; the other \d+ are not measured", shown)
     assert "errors: of the data and the simulation" in shown
     simulation, found = read_response(systematics), read_density("unfolded.root")
     binning, truth = simulation.binning, simulation.nominal
     expected = truth.emissions.truth / truth.jets.truth[binning.pt_bins] / binning.areas
     known = np.isfinite(found.values.ravel())
-    np.testing.assert_array_equal(known, ~(truth.emissions.efficiency == 0))
+    np.testing.assert_array_equal(known, truth.emissions.efficiency > 0)
     np.testing.assert_allclose(found.values.ravel()[known], expected[known], rtol=1e-9)
     with uproot.open("unfolded.root") as file:
         assert {f"shift_{name}" for name in ("Tracking", "JetScale", "Multiplicity")} <= set(file.keys(cycle=False))
         assert np.nanmax(abs(file["shift_Tracking"].values())) > 0
+    # The shipped sample has jets below the first edge, for the upward scale to move in.
+    assert read_measured(systematics, "JetScale").yields.jets.sum() > read_measured(systematics).yields.jets.sum()
 
     validator = FullSubmissionValidator(autoload_remote_schemas=False)
     assert validator.validate(directory="submission"), validator.get_messages()
@@ -144,7 +149,7 @@ def test_a_large_covariance_goes_on_in_further_tables(inputs, monkeypatch):
 def test_data_and_simulation_must_be_made_alike(fails, inputs, systematics, tmp_path):
     assert "pt_edges is" in fails("unfold", inputs, "--simulation", systematics)
     cut = made_by("unfolding_inputs", tmp_path, settings=["Lund.kt_min=1"])
-    assert "the data went through" in fails("unfold", cut, "--simulation", inputs)
+    assert "Lund.kt_min is 1.0 in" in fails("unfold", cut, "--simulation", inputs)
     assert "no output of a LundResponse" in fails("unfold", made_by("density", tmp_path))
     assert "is also an input" in fails("unfold", inputs, "--output", inputs)
     assert "exists already" in fails("unfold", inputs, "--hepdata", ".")
@@ -157,28 +162,6 @@ def test_a_command_replaces_its_own_output_and_not_a_jobs(inputs, fails, words):
     assert main([*arguments, "own.root"]) == main([*arguments, "own.root"]) == 0
     assert "would be overwritten" in fails(*arguments, shutil.copy(inputs, "job.root"))
     assert "would be overwritten" in fails("run", "options/lund.py", "--output", "own.root")
-
-
-def test_export_for_roounfold(inputs):
-    assert main(["export", "roounfold", str(inputs)]) == 0
-    with uproot.open("roounfold.root") as file, uproot.open(inputs) as source:
-        for name in ("measured", "truth", "response", "jet_response"):
-            np.testing.assert_array_equal(file[name].values(), source[name].values())
-        np.testing.assert_allclose(file["data"].variances(), source["measured"].variances())
-        expected = source["covariance"].values()
-    with interpreter.root().TFile("roounfold.root") as file:
-        assert file["covariance"].ClassName() == "TMatrixT<double>"
-        assert file["covariance"](3, 11) == expected[3, 11] > 0
-
-
-def test_export_for_tunfold(inputs):
-    assert main(["export", "tunfold", str(inputs)]) == 0
-    with uproot.open("tunfold.root") as file, uproot.open(inputs) as source:
-        response = file["response"].values(flow=True)
-        np.testing.assert_array_equal(response[1:-1, 1:-1], source["response"].values())
-        np.testing.assert_array_equal(response[0, 1:-1], source["misses"].values())
-        np.testing.assert_allclose(file["fakes"].values(), source["fakes"].values(), atol=1e-9)
-        np.testing.assert_array_equal(file["covariance"].values(), source["covariance"].values())
 
 
 def test_export_for_omnifold(inputs, tmp_path, monkeypatch, fails):

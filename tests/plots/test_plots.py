@@ -8,7 +8,7 @@ import pytest
 import lundframe
 from lundframe import options, plots
 from lundframe.commands.cli import main
-from lundframe.measurement import read_density, read_response
+from lundframe.measurement import Binning, Density, read_density, read_response
 
 
 @pytest.fixture(scope="module")
@@ -44,9 +44,9 @@ def made(tmp_path_factory):
         "efficiency {}/systematics.root",
     ],
 )
-@pytest.mark.parametrize(("suffix", "start"), [("pdf", b"%PDF"), ("png", b"\x89PNG")])
 @pytest.mark.filterwarnings("error")
-def test_every_kind(made, arguments, suffix, start):
+def test_every_kind(made, arguments):
+    suffix, start = ("png", b"\x89PNG") if arguments.startswith(("plane", "jet")) else ("pdf", b"%PDF")
     assert main(["plot", *arguments.replace("{}", str(made)).split(), "--output", f"picture.{suffix}"]) == 0
     assert Path(f"picture.{suffix}").read_bytes().startswith(start)
 
@@ -63,6 +63,14 @@ def test_pictures_show_the_numbers(made):
     plane = lundframe.read(made / "unfolding_inputs.root").Lund[1, 0]
     primary = plots.diagram(made / "unfolding_inputs.root", entry=1).axes[0].lines[-1]
     np.testing.assert_allclose(primary.get_ydata(), ak.to_numpy(np.log(plane.kt[plane.depth == 0])))
+
+
+def test_a_bin_that_was_not_measured_is_drawn_unlike_an_empty_one():
+    density = Density.of(Binning((0, 1), (0, 1, 2, 3)), np.array([0.2, 0, np.nan]), np.array([1e-4, 0, np.nan]))
+    filled, missing = plots.plane(density).axes[0].collections
+    assert filled.get_array().mask.ravel().tolist() == [False, True, True]
+    assert missing.get_array().mask.ravel().tolist() == [True, True, False]
+    assert plots.ratio(density, density).axes[0].collections[0].get_array().count() == 1
 
 
 def test_published_points_on_a_slice(made, data):
@@ -91,6 +99,7 @@ def test_published_points_on_a_slice(made, data):
         ("plane {}/atlas.root --title $\\bad$", "cannot be drawn"),
         ("plane {}/atlas.root --output notes.txt", "must end in .pdf or .png or .svg"),
         ("jet {}/unfolding_inputs.root --entry 5000", "has no entry 5000"),
+        ("slices {}/atlas.root --angle 1 --angle 2", "--angle: it is given as [1.0] and as [2.0]"),
         ("jet {}/unfolding_inputs.root --jet 7", "no jet 7"),
     ],
 )

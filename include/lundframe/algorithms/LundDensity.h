@@ -16,7 +16,7 @@ public:
     s.input("lund", "The declustered jets.");
     PlaneConfig::describe(s);
     s.property("covariance", &Config::covariance,
-               "Whether to fill the covariance between bins, which allows 4000 of them.");
+               "Whether to fill the covariance between bins, which limits their number to 4000.");
     s.output("bin", [](const Result& entry) { return Array<int>(entry.bin_of_row); }, "Each jet's bin of pt, or -1.");
     s.counter("jets", [](const Result& entry) { return entry.jets.size(); }, "jets in the bins");
     s.counter("emissions", [](const Result& entry) { return entry.emissions.size(); }, "emissions in the bins");

@@ -13,10 +13,11 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("measured", "The declustered jets at detector level.");
-    s.input("truth", "The same at truth level.");
+    s.input("truth", "The declustered jets at truth level.");
     PlaneConfig::describe(s);
     s.property("jet_distance", &Config::jet_distance, above(0), "How far apart the axes of matched jets may be.");
-    s.property("emission_distance", &Config::emission_distance, above(0), "The same for emissions' softer prongs.");
+    s.property("emission_distance", &Config::emission_distance, above(0),
+               "How far apart the softer prongs of matched emissions may be.");
 
     s.output("measuredIdx", &each<&Result::rows, &Match::measured>,
              "A row is a jet: its row at detector level, or -1.");

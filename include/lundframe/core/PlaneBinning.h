@@ -13,9 +13,9 @@ struct PlaneSettings {
   enum class Plane { primary, secondary, every_secondary };
 
   double radius = 1;
-  std::vector<double> angle_edges = evenEdges(0, 6, 24); ///< In ln(radius / Δ).
+  std::vector<double> angle_edges = evenEdges(0, 6, 24); ///< The edges in ln(radius / Δ).
   Variable variable = Variable::kt;
-  std::vector<double> edges = evenEdges(-3, 7, 20); ///< In ln kt, ln(pt sin Δ), ln κ or ln(1/z).
+  std::vector<double> edges = evenEdges(-3, 7, 20); ///< The edges in ln kt, ln(pt sin Δ), ln κ or ln(1/z).
   std::vector<double> pt_edges{0, std::numeric_limits<double>::infinity()};
   Plane plane = Plane::primary;
   double z_cut = 0.025; ///< The secondary plane is that of the first primary emission with a larger z.
@@ -31,12 +31,12 @@ public:
   int jetBins() const { return binsOf(settings_.pt_edges); }
   int bins() const { return binsOf(settings_.angle_edges) * binsOf(settings_.edges) * jetBins(); }
 
-  /// By the pt of the jet's axis. A jet that could not be read has none, and is outside.
+  /// The bin of the pt of the jet's axis. A jet that could not be read has no axis, and is outside.
   int jetBin(const DeclusteredJet& jet) const;
 
   int bin(const Emission& emission, int jetBin) const;
 
-  /// Those of the chosen plane, whether inside the bins or not.
+  /// The jet's emissions in the chosen plane, whether inside the bins or not.
   Span<const Emission> emissions(const Declustering& jets, const DeclusteredJet& jet) const;
 
 private:

@@ -9,12 +9,12 @@ namespace lundframe {
 
 struct EventWeight {
   double weight;
-  double seed; ///< Decides the event's Poisson weight in each replica.
+  double seed; ///< This decides the event's Poisson weight in each replica.
 };
 
 struct DensityEntry {
-  std::vector<int> jets, emissions; ///< The bins of those that are in one.
-  std::vector<int> bin_of_row;      ///< That of every jet, or −1.
+  std::vector<int> jets, emissions; ///< The bin of each jet and emission that is in one.
+  std::vector<int> bin_of_row;      ///< The bin of every jet, or −1.
   EventWeight event;
 };
 
@@ -22,7 +22,7 @@ DensityEntry binDensity(const PlaneBinning& binning, const Declustering& jets, E
 Sums densitySums(const PlaneBinning& binning, int replicas, bool covariance);
 void addDensity(const DensityEntry& entry, Sums& sums);
 
-/// The same thing at detector and at truth level; −1 where a level does not have it.
+/// A jet or emission at detector and at truth level. It is −1 where a level does not have it.
 struct Match {
   int measured, truth;
 };
@@ -38,8 +38,9 @@ struct ResponseEntry {
   EventWeight event;
 };
 
-/// Jets by their axes, and then the emissions of matched jets by their softer prongs: two match if each is the other's
-/// nearest in (η, φ), and near enough. Matching comes before binning, so what crosses an edge is a fake or a miss.
+/// Matches jets by their axes, and then the emissions of matched jets by their softer prongs. Two match if each is the
+/// other's nearest in (η, φ), and near enough. Matching comes before binning, so what leaves the bins is a fake or a
+/// miss.
 ResponseEntry binResponse(const PlaneBinning& binning, const MatchingRules& rules, const Declustering& measured,
                           const Declustering& truth, EventWeight event);
 Sums responseSums(const PlaneBinning& binning, int replicas);

@@ -8,17 +8,18 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lundframe.commands import add_command, add_picture_arguments
+from lundframe.commands import add_command, add_may_differ, add_picture_arguments, refuse_repeated_options
 from lundframe.errors import ConfigurationError
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
     from lundframe.measurement import Density
+    from lundframe.measurement.stored import Response
 
 Drawing = Callable[[argparse.Namespace], "Figure"]
 
-_SOURCE = "[LABEL=]FILE[:FOLDER]: a job's output, an unfolded result, or a YODA or HEPData file"
+_SOURCE = "[LABEL=]FILE[:FOLDER]: a job's output or a glob of them, an unfolded result, or a YODA or HEPData file"
 
 
 def add_to(commands: Any) -> None:
@@ -28,11 +29,14 @@ def add_to(commands: Any) -> None:
 
     def add(name: str, draw: Drawing, summary: str, *, densities: int | str = 0) -> argparse.ArgumentParser:
         parser = add_command(kinds, name, partial(_plot, draw), summary)
+        refuse_repeated_options(parser)
         if densities:
             parser.add_argument("sources", nargs=densities, metavar="SOURCE", help=_SOURCE)
         else:
             parser.add_argument("file", metavar="FILE", help="a job's output")
         add_picture_arguments(parser, name)
+        if draw is not _jet:
+            add_may_differ(parser)
         return parser
 
     plane = add("plane", _plane, "a density", densities=1)
@@ -49,8 +53,10 @@ def add_to(commands: Any) -> None:
     slices.add_argument(
         "--predict", type=_above(0), metavar="GEV", help="adds the leading-order density of jets with this pt"
     )
-    slices.add_argument("--quark-fraction", type=float, metavar="SHARE", help="of those jets (default: 1)")
-    slices.add_argument("--alpha-s", type=float, metavar="VALUE", help="their coupling at the Z mass (default: 0.118)")
+    slices.add_argument(
+        "--quark-fraction", type=float, metavar="SHARE", help="the share of quark jets in the prediction (default: 1)"
+    )
+    slices.add_argument("--alpha-s", type=float, metavar="VALUE", help="its coupling at the Z mass (default: 0.118)")
 
     jet = add("jet", _jet, "the Lund diagram of one jet")
     add_jet_arguments(jet)
@@ -64,8 +70,8 @@ def add_to(commands: Any) -> None:
 
 
 def add_jet_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--entry", type=int, default=0, help="of the output (default: 0)")
-    parser.add_argument("--jet", type=int, default=0, help="its row (default: 0)")
+    parser.add_argument("--entry", type=int, default=0, help="the entry of the output's tree (default: 0)")
+    parser.add_argument("--jet", type=int, default=0, help="the jet's row in that entry (default: 0)")
 
 
 def _above(low: float) -> Callable[[str], float]:
@@ -97,7 +103,7 @@ def _densities(arguments: argparse.Namespace) -> dict[str, Density]:
             label = folder or os.path.basename(path).partition(".")[0]
         if label in densities:
             raise ConfigurationError(f'two sources are called "{label}"; name them, as in LABEL={source}')
-        densities[label] = read_density(source)
+        densities[label] = read_density(source, may_differ=arguments.may_differ)
     return densities
 
 
@@ -150,14 +156,20 @@ def _jet(arguments: argparse.Namespace) -> Figure:
     return plots.diagram(arguments.file, arguments.entry, arguments.jet, arguments.table, arguments.title)
 
 
-def _response(arguments: argparse.Namespace) -> Figure:
-    from lundframe import measurement, plots
+def _simulation(arguments: argparse.Namespace) -> Response:
+    from lundframe.measurement import read_response
 
-    return plots.response(measurement.read_response(arguments.file, nominal_only=True), arguments.title)
+    return read_response(arguments.file, nominal_only=True, may_differ=arguments.may_differ)
+
+
+def _response(arguments: argparse.Namespace) -> Figure:
+    from lundframe import plots
+
+    return plots.response(_simulation(arguments), arguments.title)
 
 
 def _share(kind: str, arguments: argparse.Namespace) -> Figure:
-    from lundframe import measurement, plots
+    from lundframe import plots
 
     draw = {"purity": plots.purity, "efficiency": plots.efficiency}[kind]
-    return draw(measurement.read_response(arguments.file, nominal_only=True), arguments.title, arguments.pt)
+    return draw(_simulation(arguments), arguments.title, arguments.pt)

@@ -1,4 +1,4 @@
-"""From the sums that jobs store to densities, unfolded results and other tools' inputs. Only `export` needs ROOT."""
+"""Makes densities, unfolded results and other tools' inputs from jobs' sums. Only `export` needs ROOT."""
 
 from lundframe.measurement.binning import Binning
 from lundframe.measurement.density import Density

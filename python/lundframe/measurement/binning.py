@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError
-
-Array = NDArray[np.float64]
+from lundframe.statistics.sample import Array
 
 _LABELS = {
     "kt": r"$\ln(k_t/\mathrm{GeV})$",
@@ -24,7 +23,7 @@ _LABELS = {
 
 @dataclass(frozen=True)
 class Binning:
-    """The properties of LundDensity of the same names. Those that a published table does not state are 0 or empty."""
+    """The fields are LundDensity's properties. Those that a published table does not state are 0 or empty."""
 
     angle_edges: tuple[float, ...]
     edges: tuple[float, ...]
@@ -35,24 +34,28 @@ class Binning:
     z_cut: float = 0
 
     @classmethod
+    def names(cls) -> list[str]:
+        return [field.name for field in fields(cls)]
+
+    @classmethod
     def of(cls, properties: Mapping[str, Any]) -> Binning:
-        values = {field.name: properties[field.name] for field in fields(cls)}
+        values = {name: properties[name] for name in cls.names()}
         values.update({key: tuple(map(float, value)) for key, value in values.items() if key.endswith("edges")})
         return cls(**values)
 
     @property
     def shape(self) -> tuple[int, int, int]:
-        """Jet pt, the variable and the angle: the order in which stored bins are flattened."""
+        """The numbers of bins in jet pt, the variable and the angle. Stored bins are flattened in this order."""
         return len(self.pt_edges) - 1, len(self.edges) - 1, len(self.angle_edges) - 1
 
     @property
     def areas(self) -> Array:
-        """Of the flattened bins."""
+        """The area of each flattened bin in the plane."""
         return np.tile(np.outer(np.diff(self.edges), np.diff(self.angle_edges)).ravel(), self.shape[0])
 
     @property
     def pt_bins(self) -> NDArray[np.int_]:
-        """Of the flattened bins."""
+        """The bin of jet pt that each flattened bin is in."""
         return np.repeat(np.arange(self.shape[0]), self.shape[1] * self.shape[2])
 
     @property

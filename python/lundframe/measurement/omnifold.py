@@ -1,11 +1,11 @@
-"""The emissions of each jet as padded arrays, for OmniFold."""
+"""Writes the emissions of each jet as padded arrays, for OmniFold."""
 
 from __future__ import annotations
 
 import shutil
 import zipfile
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from numpy.lib import format as npy
 from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError
-from lundframe.files import formats, output, reading
+from lundframe.files import formats, output, reading, records
 from lundframe.measurement import stored
 
 #: z comes first since it is never 0, which OmniFold takes for padding.
@@ -24,43 +24,52 @@ FEATURES = ("z", "ln(1/delta)", "ln(kt)", "psi")
 
 _MOST_EMISSIONS = 1000
 _ENTRIES_AT_ONCE = 5000
-_WEIGHT = "Input_weight"
 
 
-def write(source: stored.Source, path: Path, emissions: int) -> None:
-    """A row for each jet that is in the bins of pt at either level, with its first `emissions` primary emissions."""
+def write(sources: stored.Sources, path: Path, emissions: int, may_differ: Collection[str] = ()) -> None:
+    """Writes a row for each jet that is in the bins of pt at either level, with its first primary emissions."""
     if not 1 <= emissions <= _MOST_EMISSIONS:
         raise ConfigurationError(f"--emissions is {emissions}, but must be from 1 to {_MOST_EMISSIONS}")
-    name, _ = stored.split(source)
-    with reading.opened(name) as (file, jobs):
-        simulated = any(component["type"] == "LundResponse" for component in jobs[0]["chain"])
-        component, _ = stored.find(jobs, "LundResponse" if simulated else "LundDensity", source)
-        rows, planes = component["name"], component["inputs"][: 1 + simulated]
-        of_rows = ("measuredIdx", "measuredBin", "truthIdx", "truthBin") if simulated else ("bin",)
-        needed = [_WEIGHT, *(f"{rows}_{field}" for field in of_rows)]
-        needed += [f"{table}_{field}" for table in planes for field in ("jetIdx", "z", "delta", "kt", "psi")]
+    name, folder = stored.resolve(sources)[0]
+    is_simulated = folder in stored.folders_filled(reading.read_metadata(name).jobs[0], "LundResponse")
+    sums = stored.Sums(sources, "LundResponse" if is_simulated else "LundDensity", may_differ)
+    if not sums.added(["jet_response" if is_simulated else "jet_measured"])[0].any():
+        raise ConfigurationError(f"{name} has no jets in the bins{' at both levels' * is_simulated}")
+    results = {result.label: result for result in sums.results}.values()
+    _save(chain([{"features": np.array(FEATURES)}], *(_parts(result, emissions) for result in results)), path)
+
+
+def _parts(result: records.Result, emissions: int) -> Iterator[dict[str, NDArray[Any]]]:
+    """The arrays of one file, a few thousand entries at a time."""
+    steps = records.steps_of(result.record)
+    *planes, weight, _ = steps[result.step]["inputs"]
+    of_rows = ("measuredIdx", "measuredBin", "truthIdx", "truthBin") if len(planes) == 2 else ("bin",)
+    needed = [weight, *(f"{result.step}_{field}" for field in of_rows)]
+    needed += [f"{table}_{field}" for table in planes for field in ("jetIdx", "z", "delta", "kt", "psi")]
+    needed += [f"{table}_depth" for table in planes if steps[table]["properties"].get("planes", "primary") != "primary"]
+    with reading.opened_root(result.label) as file:
         tree = file.get(formats.TREE, {})
         branches = tree.keys()
         if missing := [branch for branch in needed if branch not in branches]:
-            raise ConfigurationError(f"{name} has no branch {missing[0]}, but OmniFold needs it: its job dropped it")
-        needed += [branch for table in planes if (branch := f"{table}_depth") in branches]
+            raise ConfigurationError(
+                f"{result.label} has no branch {missing[0]}, but OmniFold needs it; run its job so that it is written"
+            )
+        needed += [formats.PASSES] * (formats.PASSES in branches)
+        for start in range(0, tree.num_entries, _ENTRIES_AT_ONCE):
+            entries = tree.arrays(needed, entry_start=start, entry_stop=start + _ENTRIES_AT_ONCE, array_cache=None)
+            if formats.PASSES in needed:
+                entries = entries[entries[formats.PASSES]]
+            yield _arrays(entries, result.step, planes, weight, emissions)
 
-        stretches = (
-            tree.arrays(needed, entry_start=start, entry_stop=start + _ENTRIES_AT_ONCE, array_cache=None)
-            for start in range(0, max(tree.num_entries, 1), _ENTRIES_AT_ONCE)
-        )
-        parts = (_arrays(entries, rows, planes, emissions) for entries in stretches)
-        _save(chain([{"features": np.array(FEATURES)}], parts), path)
 
-
-def _arrays(entries: ak.Array, rows: str, planes: Sequence[str], length: int) -> dict[str, NDArray[Any]]:
+def _arrays(entries: ak.Array, rows: str, planes: Sequence[str], weight: str, length: int) -> dict[str, NDArray[Any]]:
     if len(planes) == 2:
         sides = {"reco": f"{rows}_measured", "gen": f"{rows}_truth"}
         levels = {level: (entries[f"{side}Idx"], entries[f"{side}Bin"]) for level, side in sides.items()}
     else:
         levels = {"reco": (ak.local_index(entries[f"{rows}_bin"]), entries[f"{rows}_bin"])}
     kept = np.any([_flat(bins) >= 0 for _, bins in levels.values()], axis=0)
-    arrays = {"weight": np.repeat(np.asarray(entries[_WEIGHT]), np.asarray(ak.num(levels["reco"][1])))[kept]}
+    arrays = {"weight": np.repeat(np.asarray(entries[weight], float), np.asarray(ak.num(levels["reco"][1])))[kept]}
     for (level, (jets, bins)), table in zip(levels.items(), planes, strict=True):
         arrays[f"pass_{level}"] = passes = _flat(bins)[kept] >= 0
         arrays[level] = _padded(entries, table, np.where(passes, _numbered(jets)[kept], -1), length)
@@ -68,7 +77,7 @@ def _arrays(entries: ak.Array, rows: str, planes: Sequence[str], length: int) ->
 
 
 def _padded(entries: ak.Array, table: str, jets: NDArray[np.int64], length: int) -> NDArray[np.float32]:
-    """[jet, emission, feature], for jets as `_numbered` gives them."""
+    """The array [jet, emission, feature], for jets as `_numbered` gives them."""
     wanted = _flat(entries[f"{table}_kt"]) > 0
     if f"{table}_depth" in entries.fields:
         wanted &= _flat(entries[f"{table}_depth"]) == 0
@@ -82,7 +91,7 @@ def _padded(entries: ak.Array, table: str, jets: NDArray[np.int64], length: int)
 
 
 def _numbered(jets: ak.Array) -> NDArray[np.int64]:
-    """For jets' rows in their entries, numbers that rise from jet to jet and from entry to entry."""
+    """Turns jets' rows in their entries into numbers that rise from jet to jet and from entry to entry."""
     entries = np.repeat(np.arange(len(jets), dtype=np.int64), np.asarray(ak.num(jets)))
     return np.asarray((entries << 32) + _flat(jets))
 
@@ -92,7 +101,7 @@ def _flat(lists: ak.Array) -> NDArray[Any]:
 
 
 def _save(parts: Iterable[Mapping[str, NDArray[Any]]], path: Path) -> None:
-    """An .npz file with the parts of each array joined. They wait on disk, since its length comes before an array."""
+    """Joins the parts of each array in an .npz file. They wait on disk, since an array's header has its length."""
     headers: dict[str, dict[str, Any]] = {}
     lengths: Counter[str] = Counter()
     with output.completed(path) as partial:

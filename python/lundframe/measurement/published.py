@@ -1,4 +1,4 @@
-"""Published planes, from a YODA file or from one table of HEPData's YAML."""
+"""Reads a published plane from a YODA file or from one table of HEPData's YAML."""
 
 from __future__ import annotations
 
@@ -12,8 +12,10 @@ import numpy as np
 import yaml
 
 from lundframe.errors import InputError
-from lundframe.measurement.binning import Array, Binning
+from lundframe.measurement.binning import Binning
 from lundframe.measurement.density import Density
+from lundframe.measurement.systematics import downward_and_upward
+from lundframe.statistics.sample import Array
 
 SUFFIXES = (".yoda", ".yoda.gz", ".yaml", ".yml")
 
@@ -35,7 +37,7 @@ def _on_grid(points: Array) -> Density:
     """Each point is the low and high edge of the angle and of the variable, the value, and its two errors."""
 
     def edges(ends: Array) -> Array:
-        """A bin's edge is rounded unlike its neighbour's."""
+        """Two neighbouring bins may round their common edge differently."""
         values = np.unique(ends)
         return np.asarray(values[np.append(True, np.diff(values) > 1e-3)])
 
@@ -47,17 +49,12 @@ def _on_grid(points: Array) -> Density:
             slice(*np.searchsorted(axis, ends - 5e-4)) for axis, ends in ((other, point[2:4]), (angle, point[0:2]))
         )
         table[:, 0, row, column] = point[4:, None, None]
+    table[:, np.isnan(table[0])] = np.nan
     return Density(binning, table[0], table[1:])
 
 
-def _in_quadrature(shifts: Array) -> Array:
-    """From signed pairs of shifts along the last two axes, to the downward and the upward error."""
-    down, up = np.minimum(shifts.min(axis=-1), 0), np.maximum(shifts.max(axis=-1), 0)
-    return np.stack([np.sqrt((side**2).sum(axis=-1)) for side in (down, up)], axis=-1)
-
-
 def _yoda_points(text: str) -> Array:
-    """The first Scatter3D of YODA 1, or Estimate2D of YODA 2."""
+    """Reads the first Scatter3D of YODA 1, or Estimate2D of YODA 2."""
     found = re.search(r"^BEGIN YODA_(SCATTER3D|ESTIMATE2D).*?^---\s*$(.*?)^END", text, re.MULTILINE | re.DOTALL)
     if not found:
         raise ValueError("it has no Scatter3D or Estimate2D")
@@ -71,7 +68,7 @@ def _yoda_points(text: str) -> Array:
     rows = rows.reshape(len(other) + 1, len(angle) + 1, -1)[1:-1, 1:-1].reshape((len(other) - 1) * (len(angle) - 1), -1)
     lows, highs = (np.meshgrid(angle[part], other[part]) for part in (slice(-1), slice(1, None)))
     ends = [grid[axis].ravel() for axis in (0, 1) for grid in (lows, highs)]
-    return np.column_stack([*ends, rows[:, 0], _in_quadrature(rows[:, 1:].reshape(len(rows), -1, 2))])
+    return np.column_stack([*ends, rows[:, 0], downward_and_upward(rows[:, 1:].reshape(len(rows), -1, 2)).T])
 
 
 def _hepdata_points(table: Any) -> Array:
@@ -86,7 +83,7 @@ def _hepdata_points(table: Any) -> Array:
         value = np.nan if cell["value"] == "-" else float(cell["value"])
         shifts = np.array([_hepdata_shifts(error, value) for error in cell.get("errors", [])]).reshape(-1, 2)
         points.append(
-            [*(float(ends[side]) for ends in (x, y) for side in ("low", "high")), value, *_in_quadrature(shifts)]
+            [*(float(ends[side]) for ends in (x, y) for side in ("low", "high")), value, *downward_and_upward(shifts)]
         )
     return np.array(points)
 

@@ -1,4 +1,4 @@
-"""Pictures of densities, responses and single jets. Each function that draws returns a matplotlib figure."""
+"""Plots of densities, responses and single jets. Each function that draws returns a matplotlib figure."""
 
 from lundframe.plots.diagram import diagram
 from lundframe.plots.maps import efficiency, plane, purity, ratio, response

@@ -14,10 +14,10 @@ from lundframe.plots import style
 
 
 def diagram(path: str | os.PathLike[str], entry: int = 0, jet: int = 0, table: str = "Lund", title: str = "") -> Figure:
-    """The primary emissions, joined in the order of declustering, with those of their secondary planes if stored."""
+    """Draws the primary emissions in the order of declustering, with their secondary planes if those are stored."""
     events = reading.read(path, entry, entry + 1)
     if entry < 0 or len(events) == 0:
-        raise ConfigurationError(f"{path} has no entry {entry}")
+        raise ConfigurationError(f"{path} has no entry {entry} that passes the nominal filters")
     tables = [name for name in events.fields if {"jetIdx", "delta", "kt", "z"} <= set(events[name].fields)]
     if table not in tables:
         raise ConfigurationError(f'{path} has no table of emissions "{table}"{suggestion(table, tables)}')

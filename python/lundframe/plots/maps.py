@@ -5,17 +5,20 @@ from __future__ import annotations
 from typing import Any
 
 import numpy as np
-from matplotlib.colors import LogNorm, Normalize
+from matplotlib.colors import ListedColormap, LogNorm, Normalize
 from matplotlib.figure import Figure
+from matplotlib.patches import Patch
 
 from lundframe.errors import ConfigurationError
-from lundframe.measurement.binning import Array, Binning
+from lundframe.measurement.binning import Binning
 from lundframe.measurement.density import Density, quotient
 from lundframe.measurement.stored import Response
 from lundframe.plots import style
+from lundframe.statistics.sample import Array
 
 # A ratio is left blank where its relative error is larger than this.
 _NOISE = 0.3
+_UNKNOWN = "0.8"
 
 
 def _map(
@@ -44,11 +47,21 @@ def _map(
 
 
 def plane(density: Density, title: str = "", pt: float | None = None, highest: float | None = None) -> Figure:
+    """Draws a density. An empty bin is white, and one that was not measured is grey."""
     values = density.values[style.filled_pt_bin(density.binning, pt, density.values, "the density")]
     shown = np.where(values == 0, np.nan, values)
     extend = "max" if highest and np.any(values > highest) else "neither"
     title = style.heading(title, density.binning, pt)
-    return _map(density.binning, shown, r"Emission density $\rho$", title, Normalize(0, highest), "viridis", extend)
+    figure = _map(density.binning, shown, r"Emission density $\rho$", title, Normalize(0, highest), "viridis", extend)
+    if np.isnan(values).any():
+        missing = np.ma.masked_where(np.isfinite(values), np.zeros_like(values))
+        edges = density.binning.angle_edges, density.binning.edges
+        figure.axes[0].pcolormesh(*edges, missing, cmap=ListedColormap([_UNKNOWN]), rasterized=True)
+        with style.styled():
+            figure.axes[0].legend(
+                handles=[Patch(color=_UNKNOWN, label="Not measured")], loc="upper right", frameon=True
+            )
+    return figure
 
 
 def ratio(
@@ -59,23 +72,23 @@ def ratio(
     pt: float | None = None,
     highest: float | None = None,
 ) -> Figure:
-    """On a logarithmic scale from 1/`highest` to `highest`, and blank where either density is poorly known."""
+    """The scale is logarithmic from 1/`highest` to `highest`. A bin is grey where either density is poorly known."""
     numerator.binning.require_same_plane(denominator.binning, "the two densities")
     (above, above_error), (below, below_error) = (
-        (d.values[index], d.errors[1, index])
+        (d.values[index], d.errors[:, index].max(axis=0))
         for owner, d in {"the numerator": numerator, "the denominator": denominator}.items()
         for index in [style.filled_pt_bin(d.binning, pt, d.values, owner)]
     )
-    values = quotient(above, below, np.nan)
-    noisy = quotient(np.hypot(above_error, values * below_error), np.maximum(above, below), np.inf) > _NOISE
+    values = quotient(above, below)
+    precise = quotient(np.hypot(above_error, values * below_error), np.maximum(above, below)) <= _NOISE
     limit = highest or 2.0
     binning = numerator.binning if numerator.binning.variable else denominator.binning
-    shown = np.where(noisy | (below_error > _NOISE * below), np.nan, np.maximum(values, 1e-9))
+    shown = np.where(precise & (below_error <= _NOISE * below), np.maximum(values, 1e-9), np.nan)
     title = style.heading(title, binning, pt)
     figure = _map(
         binning, shown, label, title, LogNorm(1 / limit, limit), "RdBu_r", "both", limit ** np.linspace(-1, 1, 5)
     )
-    figure.axes[0].set_facecolor("0.8")
+    figure.axes[0].set_facecolor(_UNKNOWN)
     return figure
 
 
@@ -94,9 +107,9 @@ def efficiency(simulation: Response, title: str = "", pt: float | None = None) -
 
 
 def response(simulation: Response, title: str = "") -> Figure:
-    """The probability of each measured bin given the truth bin, with lines between the bins of jet pt."""
+    """Draws P(measured bin | truth bin), with lines between the bins of jet pt."""
     migration = simulation.nominal.emissions
-    probability = np.ma.masked_less_equal(quotient(migration.response, migration.truth), 0)
+    probability = np.ma.masked_less_equal(quotient(migration.response, migration.truth, 0), 0)
     if not probability.count():
         raise ConfigurationError("the simulation has no matched emissions in its bins")
     size = len(migration.truth)

@@ -1,4 +1,4 @@
-"""The leading-order density in the bins of a measured one, so that any picture can show it."""
+"""The leading-order density in the bins of a measured one, so that any plot can show it."""
 
 from __future__ import annotations
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from lundframe import theory
 from lundframe.errors import ConfigurationError
-from lundframe.measurement.binning import Array, Binning
+from lundframe.measurement.binning import Binning
 from lundframe.measurement.density import Density
+from lundframe.statistics.sample import Array
 from lundframe.theory.coupling import ONE_LOOP
 
 _STEPS = 16

@@ -10,9 +10,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from lundframe.errors import ConfigurationError
-from lundframe.measurement.binning import Array
 from lundframe.measurement.density import Density, Profile, quotient
 from lundframe.plots import style
+from lundframe.statistics.sample import Array
 
 
 def slices(
@@ -30,7 +30,7 @@ def slices(
         profiles[label] = density.profile(fixed, low, high, index)
     reference_label, reference = next(iter(profiles.items()))
     if not np.any(reference.values > 0):
-        raise ConfigurationError(f"{reference_label} has no emissions in this slice")
+        raise ConfigurationError(f"{reference_label} has no measured emissions in this slice")
     across, along = (binning.angle_label, binning.label)[:: 1 if fixed == "angle" else -1]
 
     with style.styled():
@@ -41,7 +41,7 @@ def slices(
             published = not densities[label].binning.variable
             colour = "black" if published else next(colours)
             _draw(top, profile, np.ones_like(profile.values), colour, published, label)
-            _draw(bottom, profile, quotient(np.ones_like(profile.values), reference.values, np.nan), colour, published)
+            _draw(bottom, profile, quotient(np.ones_like(profile.values), reference.values), colour, published)
         filled = np.flatnonzero(np.any([profile.values > 0 for profile in profiles.values()], axis=0))
         highest = max(np.nanmax(profile.values + profile.errors[1], initial=0) for profile in profiles.values())
         top.set(
@@ -65,7 +65,8 @@ def slices(
 
 
 def _draw(axes: Axes, profile: Profile, scale: Array, colour: str, as_points: bool, label: str | None = None) -> None:
-    values, errors = profile.values * scale, profile.errors * scale
+    """A value whose error is not known is left out, like one that was not measured."""
+    values, errors = np.where(np.isnan(profile.errors[1]), np.nan, profile.values * scale), profile.errors * scale
     if as_points:
         centres = (profile.edges[1:] + profile.edges[:-1]) / 2
         axes.errorbar(
@@ -81,7 +82,7 @@ def _draw(axes: Axes, profile: Profile, scale: Array, colour: str, as_points: bo
             zorder=3,
         )
     else:
-        line = "-" if np.any(profile.errors) else "--"
+        line = "-" if np.any(profile.errors > 0) else "--"
         axes.stairs(values, profile.edges, baseline=None, color=colour, linewidth=1.8, linestyle=line, label=label)
         axes.stairs(
             values + errors[1],
@@ -95,7 +96,7 @@ def _draw(axes: Axes, profile: Profile, scale: Array, colour: str, as_points: bo
 
 
 def _ratio_range(profiles: Mapping[str, Profile], reference: Profile) -> tuple[float, float]:
-    """Wide enough for the bins where the reference is well known."""
+    """The range is wide enough for the bins where the reference is well known."""
     known = reference.errors[1] < 0.3 * reference.values
     spread = [
         (np.abs(p.values - reference.values) + p.errors[1])[known] / reference.values[known] for p in profiles.values()

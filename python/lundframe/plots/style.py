@@ -1,4 +1,4 @@
-"""What all pictures share."""
+"""The style and the helpers that all plots share."""
 
 from __future__ import annotations
 
@@ -12,12 +12,13 @@ from matplotlib.figure import Figure
 
 from lundframe.errors import ConfigurationError
 from lundframe.files import output
-from lundframe.measurement.binning import Array, Binning, bins_within
+from lundframe.measurement.binning import Binning, bins_within
+from lundframe.statistics.sample import Array
 
 SUFFIXES = (".pdf", ".png", ".svg")
 SIZE = (7.2, 5.8)
 
-# A sequence that people with any colour vision can tell apart.
+# People with any colour vision can tell these apart.
 COLOURS = ("#3f90da", "#bd1f01", "#ffa90e", "#832db6", "#94a4a2", "#a96b59", "#e76300", "#b9ac70")
 
 _SETTINGS = {
@@ -46,12 +47,12 @@ def new_figure(size: tuple[float, float] = SIZE) -> Figure:
 
 
 def pt_bin(binning: Binning, pt: float | None) -> int:
-    """The bin that holds `pt`; by default the first."""
+    """The bin of jet pt that holds `pt`. By default it is the first."""
     return 0 if pt is None else int(bins_within(binning.pt_edges, pt, pt, "the jet pt").start)
 
 
 def filled_pt_bin(binning: Binning, pt: float | None, values: Array, owner: str) -> int:
-    """As `pt_bin`, but `values`, a number for each of the binning's bins, must leave something to draw there."""
+    """The bin that `pt_bin` gives. It is refused if the flattened `values` have nothing to draw there."""
     index = pt_bin(binning, pt)
     filled = np.any(np.nan_to_num(values).reshape(binning.shape), axis=(1, 2))
     if not filled.any():

@@ -13,7 +13,7 @@ from lundframe.statistics.sample import Array, weighted
 
 
 class Estimate(NamedTuple):
-    """Numbers, or arrays where an array was asked for."""
+    """A value with its error. Both are arrays where an array was asked for."""
 
     value: Any
     #: One statistical standard deviation.
@@ -96,7 +96,7 @@ class Roc:
 
     @property
     def auc_error(self) -> float:
-        """By DeLong's method, from the spread of each value's rank in the other sample."""
+        """The error of the AUC by DeLong's method, from the spread of each value's rank in the other sample."""
         of_signal = self._signal.squares @ (1 - self._background.midpoints() - self.auc) ** 2
         of_background = self._background.squares @ (self._signal.midpoints() - self.auc) ** 2
         return float(np.sqrt(of_signal + of_background))
@@ -106,11 +106,11 @@ class Roc:
         return self.thresholds[np.ceil(self._signal.position_of(efficiency)).astype(int) - 1]
 
     def background_efficiency(self, efficiency: ArrayLike) -> Estimate:
-        """At a signal efficiency. The error holds the background's count, and the signal's say in where the cut is."""
+        """The background's efficiency at a signal efficiency. The error includes that of the position of the cut."""
         return self._background.where(self._signal, efficiency)
 
     def rejection(self, efficiency: ArrayLike) -> Estimate:
-        """One over the background's efficiency. Both numbers are infinite where no background is left."""
+        """The rejection 1 / background efficiency. It and its error are infinite where no background is left."""
         return self._power(efficiency, -1)
 
     def significance_improvement(self, efficiency: ArrayLike) -> Estimate:

@@ -1,4 +1,4 @@
-"""Weighted values, checked once."""
+"""Checks a sample of weighted values."""
 
 from __future__ import annotations
 

@@ -14,7 +14,7 @@ from lundframe.statistics.sample import Array, weighted
 
 @dataclass(frozen=True)
 class Topics:
-    """Probabilities for each bin. Their errors are those of the counts, with the fractions taken as known."""
+    """The probability of each bin for quark and gluon jets. The errors take the fractions as known."""
 
     quark: Estimate
     gluon: Estimate
@@ -56,7 +56,7 @@ def topics(
     second_weights: ArrayLike | None = None,
     tail: float = 0.05,
 ) -> Topics:
-    """The same with no fractions given, for an observable that is larger for gluons, such as a multiplicity.
+    """Unmixes with no fractions given, for an observable that is larger for gluons, such as a multiplicity.
 
     It takes the lowest `tail` of the sample with more quarks to be pure quarks, and the highest of the other to be
     pure gluons. The fractions that follow can go to `unmix` for any other observable.

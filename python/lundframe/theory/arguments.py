@@ -1,17 +1,16 @@
-"""The check of the numbers that predictions take."""
+"""Checks the numbers that predictions take."""
 
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from lundframe.errors import ConfigurationError
-
-Array = NDArray[np.float64]
+from lundframe.statistics.sample import Array
 
 
 def within(name: str, values: ArrayLike, low: float, high: float = np.inf, *, above: bool = False) -> Array:
-    """The values, if all are finite and from `low` to `high`. With `above`, `low` itself is not allowed."""
+    """Returns the values if all are finite and from `low` to `high`. With `above`, `low` itself is not allowed."""
     numbers = np.asarray(values, dtype=float)
     allowed = np.isfinite(numbers) & (numbers > low if above else numbers >= low) & (numbers <= high)
     if not np.all(allowed):

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lundframe.theory.arguments import Array, positive, within
+from lundframe.statistics.sample import Array
+from lundframe.theory.arguments import positive, within
 
 C_F = 4 / 3
 C_A = 3.0
@@ -18,7 +19,7 @@ _Z_MASS = 91.1876
 class Coupling:
     """Eq. 6.32 of arXiv:2407.04897, with no flavour thresholds."""
 
-    #: At the Z mass, or everywhere if it does not run.
+    #: The value at the Z mass, or at every scale if the coupling does not run.
     alpha_s: float = 0.118
     running: bool = True
     flavours: int = 5
@@ -33,11 +34,11 @@ class Coupling:
 
     @property
     def pole(self) -> float:
-        """Where it diverges, in GeV."""
+        """The Landau pole in GeV: the scale at which the coupling diverges."""
         return float(_Z_MASS * np.exp(-1 / (2 * self.b0 * self.alpha_s))) if self.running else 0
 
     def __call__(self, scale: ArrayLike) -> Array:
-        """At a scale in GeV; NaN at the pole and below."""
+        """alpha_s = 1 / (2 b0 ln(scale / pole)) at a scale in GeV. It is NaN at the pole and below."""
         scales = positive("the scale", scale)
         if not self.running:
             return np.full_like(scales, self.alpha_s)

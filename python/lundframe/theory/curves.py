@@ -7,7 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lundframe.theory.arguments import Array, within
+from lundframe.statistics.sample import Array
+from lundframe.theory.arguments import within
 from lundframe.theory.coupling import C_A, C_F
 from lundframe.theory.distributions import Kno, Sudakov, poisson, poisson_reach
 
@@ -39,26 +40,32 @@ def _through(signal: Array, background: Array) -> Curve:
 
 
 def casimir_roc(n: int = 1) -> Curve:
-    """Quarks against gluons by an angularity (Eq. 4.25), or by N-subjettiness (Eq. 4.41 for n = 2)."""
+    """The curve of quark against gluon jets by an angularity (Eq. 4.25), or by N-subjettiness (Eq. 4.41 for n = 2)."""
     quark, gluon = (Sudakov(casimir, np.pi / C_F, 1, n) for casimir in (C_F, C_A))
     tau = np.exp(-np.linspace(np.sqrt(poisson_reach(n)), 0, _POINTS))
     return _through(quark.cumulative(tau), gluon.cumulative(tau))
 
 
 def poisson_roc(quark_mean: float = 2 * C_F, ratio: float = C_A / C_F) -> Curve:
-    """Quarks against gluons by the Lund multiplicity (Eq. 6.12). `ratio` is the gluons' mean over the quarks'."""
+    """The curve of quark against gluon jets by the Lund multiplicity (Eq. 6.12).
+
+    `ratio` is the mean of gluon jets over that of quark jets.
+    """
     means = within("quark_mean", quark_mean, 0, 1000, above=True) * np.array([1, within("ratio", ratio, 1, 100)])
     return _through(*np.cumsum(poisson(np.arange(poisson_reach(means[1])), means[:, None]), axis=1))
 
 
 def kno_roc(ratio: float = C_A / C_F, k: float = 10, gluon_k: float | None = None) -> Curve:
-    """Quarks against gluons by a cut on the hadron multiplicity (Eq. 6.82). Gluons may have a k of their own."""
+    """The curve of quark against gluon jets by a cut on the hadron multiplicity (Eq. 6.82).
+
+    Gluon jets may have a k of their own.
+    """
     quark, gluon = Kno(1, k), Kno(float(within("ratio", ratio, 1, 100)), k if gluon_k is None else gluon_k)
     cuts = poisson_reach(k) / k * np.linspace(0, 1, _POINTS) ** 2
     return _through(quark.cumulative(cuts), gluon.cumulative(cuts))
 
 
 def higgs_roc() -> Curve:
-    """H → bb against g → bb at leading order (Eq. 5.21)."""
+    """The curve of H → bb against g → bb at leading order (Eq. 5.21)."""
     signal = np.linspace(0, 1, _POINTS)
     return Curve(signal, (3 * signal + signal**3) / 4)

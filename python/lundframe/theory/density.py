@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from lundframe.errors import ConfigurationError, suggestion
-from lundframe.theory.arguments import Array, positive
+from lundframe.statistics.sample import Array
+from lundframe.theory.arguments import positive
 from lundframe.theory.coupling import C_A, C_F, ONE_LOOP, Coupling, mixed
 
 
@@ -22,7 +23,7 @@ def lund_density(
 
 
 def soft_density(kt: ArrayLike, quark_fraction: float = 1, coupling: Coupling = ONE_LOOP) -> Array:
-    """Eq. 6: the same, far from that limit."""
+    """Eq. 6: the density 2 alpha_s(kt) C / π far from the kinematic limit, where C is C_F or C_A."""
     return 2 / np.pi * coupling(kt) * mixed(quark_fraction, C_F, C_A)
 
 

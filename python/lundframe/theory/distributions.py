@@ -8,14 +8,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from lundframe.theory.arguments import Array, positive, within
+from lundframe.statistics.sample import Array
+from lundframe.theory.arguments import positive, within
 from lundframe.theory.coupling import C_F, ONE_LOOP, Coupling
 
 _log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
 
 def poisson(count: ArrayLike, mean: ArrayLike) -> Array:
-    """Eq. 6.12: the chance of so many emissions."""
+    """Eq. 6.12: the probability mean^count exp(-mean) / count!."""
     k, expected = within("the count", count, 0), within("the mean", mean, 0)
     logarithm = k * np.log(np.where(expected > 0, expected, 1)) - expected - _log_gamma(k + 1)
     return np.asarray(np.where(expected > 0, np.exp(logarithm), k == 0))
@@ -24,7 +25,7 @@ def poisson(count: ArrayLike, mean: ArrayLike) -> Array:
 def mean_lund_multiplicity(
     jet_pt: ArrayLike, kt_min: ArrayLike = 1, casimir: float = C_F, radius: float = 1, coupling: Coupling = ONE_LOOP
 ) -> Array:
-    """The primary emissions above a kt: Eq. 6.33, or Eq. 6.13 if the coupling does not run."""
+    """The mean number of primary emissions with kt > kt_min: Eq. 6.33, or Eq. 6.13 if the coupling does not run."""
     soft = within("kt_min", kt_min, coupling.pole, above=True)
     hard = np.maximum(positive("jet_pt", jet_pt) * positive("radius", radius), soft)
     colour, length = positive("casimir", casimir) / np.pi, np.log(hard / soft)
@@ -86,7 +87,7 @@ class Kno:
         return self.k / self.mean * poisson(self.k - 1, self._scaled(multiplicity))
 
     def cumulative(self, multiplicity: ArrayLike) -> Array:
-        """By the series of the incomplete gamma function, whose terms are Poisson's."""
+        """This sums the series of the incomplete gamma function, whose terms are Poisson probabilities."""
         scaled = np.minimum(self._scaled(multiplicity), certain := poisson_reach(self.k))
         terms = poisson(np.arange(self.k, poisson_reach(certain)), scaled[..., None])
         return np.asarray(np.minimum(terms.sum(axis=-1), 1))
@@ -96,5 +97,5 @@ class Kno:
 
 
 def poisson_reach(mean: float) -> float:
-    """A count that is too rare to matter in double precision."""
+    """A count above which the Poisson probabilities are negligible in double precision."""
     return mean + 10 * math.sqrt(mean) + 30
