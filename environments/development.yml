@@ -19,6 +19,10 @@ dependencies:
   - onnx
   - py-xgboost-cpu
   - onnxmltools
+  - mkdocs=1.6
+  - pygments
+  - mkdocstrings-python
   - pip:
+      - griffe-sphinx
       - hepdata-validator
       - pyunfold

@@ -1,4 +1,4 @@
-"""An option file with an algorithm of your own: lundframe run own_algorithm.py --set Hard.kt_min=10"""
+"""An option file with an algorithm of your own: lundframe run examples/own_algorithm.py --set Hard.kt_min=10"""
 
 from pathlib import Path
 

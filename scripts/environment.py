@@ -1,6 +1,7 @@
-"""Runs Python with all that the checkout needs, setting that up first if it is not there.
+"""Runs Python or another program with all that the checkout needs, and sets that up first if it is not there.
 
     environment.py [--with EXTRA] ARGUMENT...
+    environment.py [--with EXTRA] --exec PROGRAM ARGUMENT...
 
 EXTRA names a further set of dependencies. This runs on the machine's own Python, which may be as old as 3.9.
 """
@@ -36,6 +37,10 @@ PACKAGES["development"] = {
     "scikit_build_core": "scikit-build-core",
     "hepdata_validator": "hepdata-validator",
     "clang_format": "clang-format==20.*",
+    "mkdocs": "mkdocs>=1.6,<2",
+    "pygments": "pygments",
+    "mkdocstrings_handlers": "mkdocstrings-python",
+    "griffe_sphinx": "griffe-sphinx",
 }
 
 INSTALL_WITH_RATTLER = """
@@ -182,7 +187,7 @@ def set_up_libraries() -> None:
 
 
 def main(arguments: list[str]) -> None:
-    extra, arguments = (arguments[1], arguments[2:]) if arguments[0] == "--with" else ("", arguments)
+    extra, arguments = (arguments[1], arguments[2:]) if arguments[:1] == ["--with"] else ("", arguments)
     try:
         python = set_up_python(extra)
         set_up_libraries()
@@ -192,7 +197,11 @@ def main(arguments: list[str]) -> None:
     except OSError as error:
         sys.exit(f"lundframe: error: {error}. LUNDFRAME_CACHE names the folder to set up in")
     prepend("PYTHONPATH", CHECKOUT / "python")
-    os.execv(python, [python, *arguments])
+    command = arguments[1:] if arguments[:1] == ["--exec"] else [python, *arguments]
+    try:
+        os.execvp(command[0], command)
+    except OSError as error:
+        sys.exit(f"lundframe: error: {command[0]} cannot be run: {error.strerror}")
 
 
 if __name__ == "__main__":

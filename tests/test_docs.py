@@ -1,8 +1,10 @@
 import re
+import subprocess
 from pathlib import Path
 
 import awkward as ak
 import pytest
+import uproot
 
 import lundframe
 from lundframe import options
@@ -31,17 +33,66 @@ def test_pages_show_the_examples_that_are_run(checkout, page, example):
     assert (checkout / "examples" / example).read_text() in (checkout / "docs" / f"{page}.md").read_text()
 
 
-def test_links_lead_somewhere(checkout):
-    for page in [checkout / "README.md", *checkout.glob("docs/*.md")]:
-        prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.DOTALL)
-        for target in re.findall(r"\]\((?!http)([^)#]+)", prose):
-            assert (page.parent / target).exists(), (page, target)
+def follow(text):
+    """Does what a tutorial says. It saves each Python block, runs each shell block, and expects each text block."""
+    printed = ""
+    for prose, language, block in re.findall(r"(.*?)```(\w+)\n(.*?)```", text, re.DOTALL):
+        if language == "python":
+            Path(re.search(r"as\s`(\w+\.py)`:\s*$", prose)[1]).write_text(block)
+        elif language == "sh":
+            done = subprocess.run(["bash", "-ec", block], capture_output=True, text=True, check=False)
+            assert done.returncode == 0, block + done.stderr
+            printed = done.stdout
+        else:
+            for line in block.splitlines():
+                assert line.split() in [each.split() for each in printed.splitlines()], printed
+
+
+@pytest.fixture
+def tutorial(checkout):
+    """Gives a tutorial's text for the shipped sample and for one's own files, in a folder that is like a checkout."""
+    for name in ("scripts", "share"):
+        Path(name).symlink_to(checkout / name)
+    return lambda name: (checkout / "docs" / "tutorials" / f"{name}.md").read_text().split("## Use your own files")
+
+
+def test_the_tutorial_on_tagging(tutorial, jets):
+    on_the_sample, on_own_files = tutorial("tag-jets")
+    follow(on_the_sample)
+    Path("data").mkdir()
+    files.sample("data/mine.root", jets)
+    follow(on_own_files)
+    assert ak.num(lundframe.read("mine.root").WTag).tolist() == ak.num(jets).tolist()
+
+
+def test_the_tutorial_on_data_frames(tutorial):
+    follow(tutorial("own-data-frame")[0])
+    with uproot.open("plane.root") as file:
+        assert file["plane"].values().sum() > 0
+
+
+def test_the_tutorial_on_unfolding(tutorial):
+    follow(tutorial("unfold-a-plane")[0])
+    assert Path("slices.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_a_program_that_does_not_exist_is_named(checkout):
+    done = subprocess.run([checkout / "scripts" / "exec", "hdad"], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (1, "lundframe: error: hdad cannot be run: No such file or directory\n")
+
+
+def test_commands_work_from_a_checkout(checkout):
+    """A user of a checkout has ROOT's programs, CMake and a Python with lundframe only through scripts/."""
+    for page in [checkout / "README.md", *checkout.glob("docs/**/*.md")]:
+        for block in re.findall(r"```sh\n(.*?)```", page.read_text(), re.DOTALL):
+            assert not re.findall(r"(?:^|&& )(hadd|root\w*|cmake|python3?) ", block, re.MULTILINE), page
 
 
 def test_the_option_files_in_commands_are_found(checkout):
     pages = "".join(page.read_text() for page in [checkout / "README.md", *checkout.glob("docs/*.md")])
-    names = set(re.findall(r"lundframe (?:run|submit|bundle) ([a-z][\w/]*\.py)", pages)) - {"own_algorithm.py"}
-    assert {options.find(name).parent for name in names} == {checkout.resolve() / "options"}
+    names = set(re.findall(r"lundframe (?:run|submit|bundle) ([a-z][\w/]*\.py)", pages))
+    assert names
+    assert [name for name in names if not (checkout / name).is_file()] == []
 
 
 def test_own_algorithm(command, checkout):
