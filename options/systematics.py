@@ -39,6 +39,5 @@ truth = LundDeclusterer("GenLund", TruthJets("GenLundJet", jets))
 measured = LundDensity("Measured", lund, "Input_weight", "Input_seed", **bins)
 response = LundResponse("Response", lund, truth, "Input_weight", "Input_seed", **bins)
 
-# A variation comes before whatever reads the column that it varies.
 chain = [jets, WeightVariation("Multiplicity", "Input_weight", busier), *variations, measured, response]
 job = Job(chain=chain, drop="*", output="systematics.root")

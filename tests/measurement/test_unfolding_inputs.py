@@ -13,7 +13,6 @@ from lundframe import (
     Filter,
     Jets,
     JetVariation,
-    Job,
     LundDeclusterer,
     LundDensity,
     LundResponse,
@@ -262,7 +261,8 @@ struct Calls {
     assert stored["variations/Other/jet_measured"][0].sum() == ak.sum(ak.num(events.LundJet) ** 2)
 
 
-def test_a_variation_after_its_readers_is_an_error():
+def test_a_variation_after_its_readers_still_reaches_them(run):
     jets = Jets("LundJet")
-    with pytest.raises(ConfigurationError, match='JetVariation "Late" must come before LundDeclusterer "Lund"'):
-        Job(chain=[*chain(jets=jets), JetVariation("Late", jets, "Input_seed")]).run()
+    events = run(*chain(jets=jets), JetVariation("Late", jets, "Input_seed", jet_scale=1.05))
+    expected = ak.sum(events.Input.weight * ((events.LundJet.pt * 1.05 >= 2050) & (events.LundJet.pt * 1.05 < 4000)))
+    assert read_measured("out.root", "Late").yields.jets.sum() == pytest.approx(expected)
