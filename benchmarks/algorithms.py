@@ -19,7 +19,7 @@ def _cases() -> Iterator[tuple[str, list[Any]]]:
     jets = lf.Jets("LundJet")
     lund, rescaled = lf.LundDeclusterer("Lund", jets), lf.LundDeclusterer("Lund", lf.Spra("Spra", jets))
     density = lf.LundDensity("Density", lund, "Input_weight", "Input_seed")
-    tagger = lf.LikelihoodTagger("Tagger", rescaled)
+    tagger = lf.LikelihoodTagger("Tagger", rescaled, extrapolate=True)
 
     def variants(name: str, *sources: Any, **choices: Sequence[Any]) -> Iterator[tuple[str, list[Any]]]:
         for settings in [{key: value} for key, values in choices.items() for value in values] or [{}]:
@@ -45,9 +45,13 @@ def _cases() -> Iterator[tuple[str, list[Any]]]:
     yield from variants("LundResponse", lund, lund, "Input_weight", "Input_seed")
     yield "JetVariation", [density, lf.JetVariation("Timed", jets, "Input_seed", tracking_efficiency=0.97)]
     yield "WeightVariation", [density, lf.WeightVariation("Timed", "Input_weight", "genWeight")]
-    yield from variants("LikelihoodTagger", rescaled)
+    yield from variants("LikelihoodTagger", rescaled, extrapolate=[True])
     yield from variants("ScoreFilter", tagger)
-    yield from variants("OnnxTagger", rescaled, model=["w_bdt", "w_lstm", "w_tree"])
+    for model in ("w_bdt", "w_lstm", "w_tree"):
+        yield (
+            f"OnnxTagger, model = {model}",
+            [rescaled, lf.OnnxTagger("Timed", rescaled, model=model, extrapolate=True)],
+        )
 
 
 def _microseconds(chain: list[Any], files: Sequence[inputs.Input], made: inputs.Inputs) -> list[str]:

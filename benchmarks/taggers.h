@@ -5,7 +5,7 @@
 
 #include <chrono>
 
-/// The best of five passes, in microseconds a jet.
+/// The best of five passes, in microseconds per jet.
 template <class Pass> double bestPass(std::size_t jets, Pass pass) {
   double best = lundframe::unlimited;
   for (int turn = 0; turn < 5; ++turn) {
@@ -16,7 +16,7 @@ template <class Pass> double bestPass(std::size_t jets, Pass pass) {
   return best / jets;
 }
 
-/// Over the column Lund, here and below.
+/// This and the functions below run over the column Lund.
 template <class Tagger> double timeTagger(ROOT::RDF::RNode frame, const std::string& model) {
   const Tagger tagger({model});
   const std::vector<lundframe::Declustering> entries = *frame.Take<lundframe::Declustering>("Lund");
@@ -27,7 +27,7 @@ template <class Tagger> double timeTagger(ROOT::RDF::RNode frame, const std::str
   });
 }
 
-/// With the features given.
+/// Times the network alone, given the features.
 inline double timeNetwork(ROOT::RDF::RNode frame, const std::string& name) {
   using namespace lundframe;
   const OnnxModel model(modelFile::pathOf(name, "", ".onnx"));

@@ -20,7 +20,7 @@ _ENTRIES = 1000
 
 
 def _timed(function: str, model: str, frame: Any) -> float:
-    """Microseconds a jet, by a function of taggers.h."""
+    """Returns the microseconds per jet that a function of taggers.h measures."""
     interpreter.load_onnxruntime()
     interpreter.include(HERE / "taggers.h")
     return float(getattr(interpreter.root(), function)(frame, model))
@@ -28,7 +28,7 @@ def _timed(function: str, model: str, frame: Any) -> float:
 
 @torch.inference_mode()
 def _in_pytorch(kind: str, jets: shards.Batch) -> float:
-    """The same from NumPy to a float. The weights do not matter to the time."""
+    """Returns the microseconds per jet from NumPy arrays to a float. The weights do not matter to the time."""
     torch.set_num_threads(1)
     network = NETWORKS[kind]().eval()
     inputs = [jets.take(np.array([i])).tables for i in range(len(jets))]
@@ -59,4 +59,4 @@ def main(samples: Path) -> None:
         theirs = _in_pytorch(kind, features[kind]) if kind in features else 0
         peer = [f"{theirs:.0f}", judged(theirs / alone, 3)] if theirs else ["", ""]
         rows.append([kind, f"{whole:.1f}", f"{alone:.1f}", *peer])
-    print_table(["Tagger", "µs a jet", "Given the features", "PyTorch, given them", "Ratio"], rows)
+    print_table(["Tagger", "µs per jet", "Given the features", "PyTorch, given them", "Ratio"], rows)

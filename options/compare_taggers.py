@@ -1,4 +1,7 @@
-"""Every shipped W tagger, on one clustering of each jet. `lundframe evaluate` compares their scores."""
+"""Every shipped W tagger, on one clustering of each jet. `lundframe evaluate` compares their scores.
+
+The likelihood is for jets from 200 GeV, and the other three are for jets from about 2 TeV.
+"""
 
 from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra
 

@@ -1,4 +1,4 @@
-"""Only the entries with a jet that looks like a W. Input_file and Input_entry join them back to the input."""
+"""Keeps only the events with a jet that looks like a W. Input_file and Input_entry join them back to the input."""
 
 from lundframe import Jets, JetSelection, Job, LikelihoodTagger, LundDeclusterer, ScoreFilter, Spra
 

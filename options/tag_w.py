@@ -1,4 +1,4 @@
-"""SPRA1, the primary Lund plane and a W score for every jet. Every entry is kept."""
+"""SPRA1, the primary Lund plane and a W score for large-radius jets from 200 GeV. Every event is kept."""
 
 from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, Spra
 

@@ -1,4 +1,4 @@
-"""The likelihood's tables for one class of jets, behind the chain of tag_w.py.
+"""Fills the likelihood's tables for one class of jets, with the preprocessing of tag_w.py.
 
 Run it on signal, again on background with --set Train.sample=background, and join the outputs with hadd.
 """

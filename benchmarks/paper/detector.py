@@ -17,7 +17,7 @@ from lundframe.statistics import Estimate
 
 
 def _levels() -> dict[str, tuple[Any, list[str]]]:
-    """The declusterer of each, and the options that give a training the same chain."""
+    """Each level's declusterer, and the options that give a training the same preprocessing."""
     detector, plain = Jets("LundJet"), ["--options", "options/lund.py"]
     jets = {
         "Truth": (Jets("TruthJet", collection="GenJet"), [*plain, "--set", "LundJet.collection=GenJet"]),
@@ -50,7 +50,7 @@ def figure_17(study: Study) -> None:
             values, covariance = curve_fit(_gaussian, (edges[1:] + edges[:-1]) / 2, density, [density.max(), 80, 5])
             table.append([name, *(written(Estimate(abs(values[i]), covariance[i, i] ** 0.5)) for i in (1, 2))])
             axes.stairs(density, edges, color=colour, linewidth=1.8, label=name)
-        axes.set(xlabel="mMDT mass [GeV]", ylabel="Share of the W jets a GeV", xlim=(50, 110), title="$p_t > 2$ TeV")
+        axes.set(xlabel="mMDT mass [GeV]", ylabel="Share of the W jets per GeV", xlim=(50, 110), title="$p_t > 2$ TeV")
         axes.legend()
     study.show("fig17", evaluation.Report(figure, table))
 

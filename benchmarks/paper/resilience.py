@@ -9,7 +9,7 @@ from benchmarks.paper.study import Study
 from lundframe import Define, Ecf, Jets, LundDeclusterer, SoftDrop, evaluation
 
 _PARTICLES = ("--options", "options/lund.py", "--set", "LundJet.collection=GenJet")
-#: Of ln kt, in tenths; None is no cut.
+#: The cuts on ln kt, in tenths. None means no cut.
 _LIKELIHOOD_CUTS, _LSTM_CUTS = (None, -10, 0, 5, 10, 20), (None, -10, 0, 10)
 
 

@@ -43,7 +43,7 @@ class Study:
         ]
 
     def tagger(self, name: str, lund: Any, kind: str, *options: str, sample: str = "training") -> Any:
-        """A tagger of this kind behind `lund`. The options of its training must give it the same chain."""
+        """A tagger of this kind that reads `lund`. The options of its training must give the same preprocessing."""
         likelihood = kind.startswith("likelihood")
         model = self._folder / f"{sample}_{name}.{'root' if likelihood else 'onnx'}"
         if not model.exists():

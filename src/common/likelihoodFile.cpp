@@ -8,6 +8,7 @@
 #include <TH1D.h>
 
 #include <numeric>
+#include <set>
 #include <sstream>
 
 namespace lundframe::likelihoodFile {
@@ -17,14 +18,19 @@ constexpr double LikelihoodSettings::* numbers[] = {&LikelihoodSettings::z_cut, 
                                                     &LikelihoodSettings::mass_step,  &LikelihoodSettings::z_step,
                                                     &LikelihoodSettings::plane_step, &LikelihoodSettings::angle_step};
 
-std::string header(const LikelihoodSettings& settings, const std::string& chain) {
+std::string settingsLine(const LikelihoodSettings& settings) {
   std::vector<std::string> words;
   for (const auto number : numbers) words.push_back(toText(settings.*number));
   words.insert(words.end(), {std::to_string(static_cast<int>(settings.leading)), toText(settings.reference_mass),
                              std::to_string(settings.secondary), std::to_string(!settings.mass_window.empty())});
   for (const double end : settings.mass_window) words.push_back(toText(end));
   for (const double edge : settings.pt_edges) words.push_back(toText(edge));
-  return std::to_string(formatVersion) + "\n" + joined(words, " ") + "\n" + chain;
+  return joined(words, " ");
+}
+
+std::string header(const LikelihoodSettings& settings, const Lineage& jets) {
+  return joined({std::to_string(formatVersion), settingsLine(settings), toText(jets.radius) + " axis", jets.text()},
+                "\n");
 }
 
 LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
@@ -40,17 +46,22 @@ LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
   return LikelihoodBinning(settings);
 }
 
-/// The settings and the chain in a header of any version.
-static std::pair<LikelihoodSettings, std::string> parsed(const std::string& text) {
-  std::istringstream lines(text);
-  std::string version, values, chain;
-  std::getline(std::getline(std::getline(lines, version), values), chain, '\0');
+/// What one job of a training says of itself.
+struct Header {
+  int version;
+  LikelihoodSettings settings;
+  std::string chain;
+  double radius = 0;
+  ModelPt pt = ModelPt::axis;
+};
+
+static LikelihoodSettings parseSettings(const std::string& values, int version) {
   LikelihoodSettings settings;
   settings.pt_edges.clear();
   std::istringstream words(values);
   words.imbue(std::locale::classic());
   for (const auto number : numbers) words >> settings.*number;
-  if (modelFile::readableVersion(version, formatVersion) >= 2) {
+  if (version >= 2) {
     unsigned leading = 0;
     bool hasWindow = false;
     words >> leading >> settings.reference_mass >> settings.secondary >> hasWindow;
@@ -60,10 +71,53 @@ static std::pair<LikelihoodSettings, std::string> parsed(const std::string& text
     settings.leading = static_cast<Leading>(leading);
   }
   for (double edge = 0; words >> edge;) settings.pt_edges.push_back(edge);
-  return {settings, chain};
+  return settings;
 }
 
-/// Those between a histogram's underflow and overflow.
+static Header parseHeader(const std::string& text) {
+  std::istringstream lines(text);
+  lines.imbue(std::locale::classic());
+  std::string line;
+  Header parsed{};
+  std::getline(lines, line);
+  parsed.version = modelFile::readableVersion(line, formatVersion);
+  std::getline(lines, line);
+  parsed.settings = parseSettings(line, parsed.version);
+  if (parsed.version >= 3) {
+    std::getline(lines >> parsed.radius, line);
+    if (!lines || parsed.radius < 0 || (line != " axis" && line != " rescaled"))
+      throw ConfigurationError("its description is corrupt");
+    if (line == " rescaled") parsed.pt = ModelPt::rescaled;
+  }
+  std::getline(lines, parsed.chain, '\0');
+  if (parsed.version < 3) parsed.pt = ptOfOlderModel(Preprocessing::parse(parsed.chain));
+  return parsed;
+}
+
+static void requireAddable(const Header& one, const Header& other) {
+  if (settingsLine(one.settings) != settingsLine(other.settings))
+    throw ConfigurationError("it adds up trainings whose settings differ");
+  // Before version 3, a text left out exactly the properties that had their defaults.
+  const bool areOlder = one.version < 3 && other.version < 3;
+  if ((areOlder && one.chain != other.chain) ||
+      !Preprocessing::parse(one.chain).differenceFrom(Preprocessing::parse(other.chain)).empty())
+    throw ConfigurationError("it adds up trainings whose preprocessing differs: " + one.chain + " and " + other.chain);
+  if (one.pt == ModelPt::constituents && other.pt != one.pt)
+    throw ConfigurationError("it adds a training of release 0.1, binned in the pt that the preprocessing left, to one "
+                             "binned in the pt of the jet's axis; run the older jobs again");
+}
+
+/// The distinct headers of a file's jobs, with the newest format first. They are known to fit together.
+static std::vector<Header> addableHeaders(const std::vector<std::string>& texts) {
+  std::vector<Header> headers;
+  for (const std::string& text : std::set(texts.rbegin(), texts.rend(), std::greater{}))
+    headers.push_back(parseHeader(text));
+  for (const Header& one : headers)
+    for (const Header& other : headers) requireAddable(one, other);
+  return headers;
+}
+
+/// The cells between a histogram's underflow and overflow.
 static const double* cellsOf(const TArrayD& bins, int cells) {
   if (bins.GetSize() != cells + 2 || !bins.GetArray())
     throw ConfigurationError("its tables do not fit their description");
@@ -77,35 +131,50 @@ static Stored readFile(const std::string& path) {
   const TDirectory::TContext keepCurrentDirectory;
   const std::unique_ptr<TFile> file(TFile::Open(path.c_str()));
   if (!file) throw ConfigurationError("it cannot be opened as a ROOT file");
-  const std::vector<std::string> headers = readRecords(*file, headerName);
+  const std::vector<std::string> texts = readRecords(*file, headerName);
   const TH1D* const sums = file->Get<TH1D>(sumsName);
+  const TH1D* const reach = file->Get<TH1D>(reachName);
   try {
     errors.check();
   } catch (const ReadError& error) {
     throw ConfigurationError(std::string("it is corrupt: ") + error.what());
   }
-  if (headers.empty()) throw ConfigurationError("it is not the output of a LikelihoodTrainer");
-  const auto [settings, chain] = parsed(headers.front());
-  for (const std::string& text : headers)
-    if (std::apply(header, parsed(text)) != header(settings, chain))
-      throw ConfigurationError("it adds up trainings whose settings or chains differ");
+  if (texts.empty()) throw ConfigurationError("it is not the output of a LikelihoodTrainer");
+  const std::vector<Header> headers = addableHeaders(texts);
+  TrainingRadius radius;
+  ModelPt pt = ModelPt::axis;
+  for (const Header& each : headers) {
+    radius.stated.push_back(each.radius);
+    pt = std::max(pt, each.pt);
+  }
+  if (reach) {
+    const double* const first = cellsOf(*reach, 2 * TrainingRadius::bins);
+    radius.histograms.assign(first, first + 2 * TrainingRadius::bins);
+  }
 
-  const LikelihoodBinning binning = checkedBinning(settings);
+  const LikelihoodBinning binning = checkedBinning(headers.front().settings);
   const int size = static_cast<int>(binning.size());
   if (!sums) throw ConfigurationError("its tables are missing");
   const double* const weights = cellsOf(*sums, 2 * size);
   const double* const squares = sums->GetSumw2N() ? cellsOf(*sums->GetSumw2(), 2 * size) : weights;
-  Stored stored{{binning, {weights, squares}, {weights + size, squares + size}}, chain, path};
+  Stored stored{
+      {binning, {weights, squares}, {weights + size, squares + size}, pt}, headers.front().chain, path, radius.radii()};
   if (!stored.model.isFinite()) throw ConfigurationError("its tables give scores that are not finite");
-  if (!stored.model.isTrained())
-    throw ConfigurationError("no bin of pt has both signal and background: join the two trainings with hadd");
   return stored;
 }
 
 std::string pathOf(const std::string& model) { return modelFile::pathOf(model, "likelihood_", ".root"); }
 
-Stored read(const std::string& model) {
+Stored readTables(const std::string& model) {
   return onBehalfOf("the model \"" + model + '"', [&] { return readFile(pathOf(model)); });
+}
+
+Stored read(const std::string& model) {
+  Stored stored = readTables(model);
+  if (!stored.model.isTrained())
+    throw ConfigurationError("the model \"" + model +
+                             "\": no bin of pt has both signal and background: join the two trainings with hadd");
+  return stored;
 }
 
 } // namespace lundframe::likelihoodFile

@@ -25,7 +25,7 @@ void requireChain(const std::string& model, const std::string& chain, const Line
   const std::string difference = lineage.preprocessing.differenceFrom(Preprocessing::parse(chain));
   if (difference.empty()) return;
   throw ConfigurationError("the model \"" + model + "\" was trained with different preprocessing: " + difference +
-                           ". Train one for this chain, or set allow_other_chain");
+                           ". Train one with this preprocessing, or set allow_other_chain");
 }
 
 int readableVersion(const std::string& version, int newest) {
@@ -40,24 +40,32 @@ Labels labelsOf(const std::map<std::string, std::string>& metadata) {
   for (const char* const key : {"format_version", "features", "chain"})
     if (metadata.count(prefix + key) == 0)
       throw ConfigurationError("its metadata lack " + prefix + key + "; docs/models.md shows how to add that");
-  readableVersion(metadata.at(prefix + "format_version"), formatVersion);
+  const int version = readableVersion(metadata.at(prefix + "format_version"), formatVersion);
 
   Labels labels;
+  const std::map<std::string, double*> limits{{"pt_min", &labels.pt_min},
+                                              {"pt_max", &labels.pt_max},
+                                              {"radius_min", &labels.radii.min},
+                                              {"radius_max", &labels.radii.max}};
   Description features(algorithmType<TaggerFeatures>());
   for (const auto& [fullKey, value] : metadata) {
     if (fullKey.rfind(prefix, 0) != 0) continue;
     const std::string key = fullKey.substr(prefix.size());
     if (key == "chain") {
       labels.chain = value;
-    } else if (key == "pt_min" || key == "pt_max") {
-      double& limit = key == "pt_min" ? labels.pt_min : labels.pt_max;
-      if (std::from_chars(value.data(), value.data() + value.size(), limit).ec != std::errc{})
+    } else if (limits.count(key) > 0) {
+      const char* const end = value.data() + value.size();
+      const auto [last, error] = std::from_chars(value.data(), end, *limits.at(key));
+      if (error != std::errc{} || (version > 1 && last != end) || std::isnan(*limits.at(key)))
         throw ConfigurationError(fullKey + " is \"" + value + "\", but must be a number");
     } else if (key != "format_version") {
       onBehalfOf("its metadata", [&, &word = value] { features.set(key, {word}); });
     }
   }
   labels.settings = *static_cast<const FeatureSettings*>(features.config());
+  if (version == 1) labels.pt = ptOfOlderModel(Preprocessing::parse(labels.chain));
+  if (labels.pt_min > labels.pt_max || labels.radii.min > labels.radii.max)
+    throw ConfigurationError("its pt_min and radius_min must not be above its pt_max and radius_max");
   return labels;
 }
 

@@ -39,7 +39,7 @@ int LikelihoodBinning::planeCell(double delta, double transverse) const {
 
 void LikelihoodBinning::appendCells(const Declustering& jets, const DeclusteredJet& jet,
                                     std::vector<int>& cells) const {
-  const int bin = ptBin(jet.pt);
+  const int bin = ptBin(std::sqrt(jet.axis.pt2()));
   if (jet.status != JetStatus::good || bin < 0) return;
   const Emission* const leading = settings.choose(jets.primaryPlane(jet));
   if (!leading) return cells.push_back(noLeadingCell(bin));

@@ -1,6 +1,6 @@
 #include "lundframe/core/LikelihoodModel.h"
 
-#include "lundframe/core/JetValues.h"
+#include "lundframe/core/ConfigurationError.h"
 #include "smoothing.h"
 
 #include <numeric>
@@ -37,8 +37,9 @@ static Table scaled(Table table, double factor) {
   return table;
 }
 
-LikelihoodModel::LikelihoodModel(LikelihoodBinning binning, Sums signal, Sums background)
-    : binning_(std::move(binning)), trained_(binning_.ptBins()), terms_(static_cast<std::size_t>(binning_.size())),
+LikelihoodModel::LikelihoodModel(LikelihoodBinning binning, Sums signal, Sums background, ModelPt pt)
+    : binning_(std::move(binning)), pt_(pt), trained_(binning_.ptBins()),
+      terms_(static_cast<std::size_t>(binning_.size())),
       secondary_normalization_(binning_.ptBins() * binning_.leading_angle.size) {
   for (int ptBin = 0; ptBin < binning_.ptBins(); ++ptBin)
     train(ptBin, {binning_, ptBin, signal}, {binning_, ptBin, background});
@@ -117,11 +118,39 @@ bool LikelihoodModel::isFinite() const {
   return std::isfinite(sum(terms_) + sum(secondary_normalization_));
 }
 
-LikelihoodModel::Terms LikelihoodModel::operator()(const DeclusteredJet& jet, Span<const Emission> plane,
-                                                   Span<const Subjet> tree, float* contributions) const {
-  if (jet.status != JetStatus::good) return {Status::unusable_jet, unscored};
-  const int ptBin = binning_.ptBin(jet.pt);
-  if (ptBin < 0 || !trained_[ptBin]) return {Status::outside_range, unscored};
+int LikelihoodModel::ptBin(const Jet& jet) const {
+  const auto trainedBin = [&](double pt) {
+    const int bin = binning_.ptBin(pt);
+    return bin >= 0 && trained_[bin] ? bin : -1;
+  };
+  const double pt = ptForRange(jet, pt_);
+  const int bin = trainedBin(pt);
+  if (bin < 0 || pt_ != ModelPt::rescaled) return bin;
+  const int rescaledBin = trainedBin(pt * jet.rescaling);
+  return rescaledBin < 0 ? bin : rescaledBin;
+}
+
+int LikelihoodModel::nearestPtBin(const Jet& jet) const {
+  const double pt = ptForRange(jet, pt_);
+  const auto distance = [&](int bin) { return std::max(binning_.ptEdge(bin) / pt, pt / binning_.ptEdge(bin + 1)); };
+  int nearest = -1;
+  for (int bin = 0; bin < binning_.ptBins(); ++bin)
+    if (trained_[bin] && (nearest < 0 || distance(bin) < distance(nearest))) nearest = bin;
+  return nearest;
+}
+
+std::string LikelihoodModel::ptRange() const {
+  std::vector<std::string> ranges;
+  for (int bin = 0; bin < binning_.ptBins(); ++bin) {
+    if (!trained_[bin]) continue;
+    if (bin == 0 || !trained_[bin - 1]) ranges.push_back(toText(binning_.ptEdge(bin)) + " to ");
+    if (bin + 1 == binning_.ptBins() || !trained_[bin + 1]) ranges.back() += toText(binning_.ptEdge(bin + 1));
+  }
+  return joined(ranges, " and ") + " GeV";
+}
+
+LikelihoodModel::Terms LikelihoodModel::operator()(int ptBin, Span<const Emission> plane, Span<const Subjet> tree,
+                                                   float* contributions) const {
   const Emission* const leading = binning_.settings.choose(plane);
   if (!leading) return {Status::no_leading_emission, terms_[binning_.noLeadingCell(ptBin)]};
 

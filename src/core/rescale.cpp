@@ -65,13 +65,21 @@ Jets rescaleCharged(const Jets& jets) {
   return rescaled;
 }
 
-} // namespace
-
-Jets rescale(const Jets& jets, const RescalingRules& rules) {
+Jets rescaleParticles(const Jets& jets, const RescalingRules& rules) {
   if (rules.variant == Rescaling::charged) return rescaleCharged(jets);
   Jets once = rescaleInSubjets(jets, rules.hadronic_radius, true);
   if (rules.variant == Rescaling::spra1) return once;
   return rescaleInSubjets(once, rules.electromagnetic_radius, false);
+}
+
+} // namespace
+
+Jets rescale(const Jets& jets, const RescalingRules& rules) {
+  Jets rescaled = rescaleParticles(jets, rules);
+  for (int row = 0; row < jets.size(); ++row)
+    if (const double before = jets.jets[row].pt(); before > 0)
+      rescaled.jets[row].rescaling *= rescaled.jets[row].pt() / before;
+  return rescaled;
 }
 
 } // namespace lundframe

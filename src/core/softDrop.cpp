@@ -1,5 +1,7 @@
 #include "lundframe/core/softDrop.h"
 
+#include "lundframe/core/JetRadii.h"
+
 namespace lundframe {
 
 void appendMembers(Span<const Subjet> tree, int subjet, Span<const Particle> particles, Buffer<Particle>& members) {
@@ -31,6 +33,7 @@ Jets softDrop(const Declustering& jets, const SoftDropCondition& condition, bool
   for (int row = 0; row < jets.size(); ++row) {
     Jet jet = jets.source.jets[row];
     jet.groomed_at = Splitting::none();
+    jet.reach = reachOf(jets.source, jet);
     if (const Span<const Subjet> tree = jets.tree(jets.jets[row]); !tree.empty()) {
       const int subjet = condition.firstPassing(tree);
       const bool passed = !tree[subjet].isParticle();

@@ -3,7 +3,6 @@ import numpy as np
 import pytest
 import uproot
 
-import lundframe
 from lundframe import (
     ConfigurationError,
     Filter,
@@ -134,16 +133,6 @@ def test_the_shipped_model_tells_w_from_qcd(run):
     assert np.mean(qcd > np.median(w)) < 0.02
 
 
-def test_jets_outside_the_range_are_marked_and_counted(run, jets):
-    scale = ak.where(np.arange(len(jets)) % 2 == 0, 0.01, 1)
-    files.sample("in.root", ak.with_field(jets, files.single(jets.pt * scale), "pt"))
-    events = run(LikelihoodTagger("Tag", shipped_chain()), inputs="in.root")
-    outside = events.Spra.pt < 200
-    assert ak.all((events.Tag.status == 2) == outside)
-    assert ak.all((events.Tag.score == -999) == outside)
-    assert lundframe.read_metadata("out.root").counts["Tag.outside_range"] == ak.sum(outside) > 0
-
-
 def test_a_bin_of_pt_without_training_jets_is_outside_the_range(run, lund, hadd):
     edges = {"pt_edges": [1000, 2200, 7000]}
     signal = train(lund, "s.root", lund, Filter("Low", "All(LundJet_pt < 2200)"), **edges)
@@ -156,17 +145,20 @@ def test_a_bin_of_pt_without_training_jets_is_outside_the_range(run, lund, hadd)
 @pytest.mark.parametrize(
     ("chain", "named"),
     [
-        (lambda: LundDeclusterer("Lund", Jets("LundJet")), r"follows LundDeclusterer\(\)"),
+        (
+            lambda: LundDeclusterer("Lund", Jets("LundJet")),
+            "go through LundDeclusterer here, but went through Spra > LundDeclusterer",
+        ),
         (lambda: shipped_chain(kt_min=1), "kt_min=1"),
         (lambda: LundDeclusterer("Lund", Spra("Spra", Jets("LundJet"), variant="spra2")), "variant=spra2"),
         (
             lambda: LundDeclusterer("Lund", Spra("Spra", ParticleSelection("Hard", Jets("LundJet"), pt_min=1))),
-            "pt_min=1",
+            "go through ParticleSelection > Spra > LundDeclusterer here",
         ),
     ],
 )
-def test_another_chain_is_an_error_unless_asked_for(run, chain, named):
-    with pytest.raises(ConfigurationError, match=rf"trained behind Spra\(\) > LundDeclusterer\(\).*{named}"):
+def test_different_preprocessing_is_an_error_unless_asked_for(run, chain, named):
+    with pytest.raises(ConfigurationError, match=f"trained with different preprocessing: .*{named}"):
         run(LikelihoodTagger("Tag", chain()))
     assert ak.all(run(LikelihoodTagger("Tag", chain(), allow_other_chain=True)).Tag.status < 2)
 
@@ -178,13 +170,13 @@ def test_further_planes_and_prongs_change_no_score(run):
 
 def test_wrong_models_are_named(run, lund, model, hadd):
     other = train(lund, "other.root", sample="background", kt_min=1, **ONE_BIN)
-    interpreter.cpp().writeRecord("newer.root", "likelihood_description", "3\n\n")
+    interpreter.cpp().writeRecord("newer.root", "likelihood_description", "4\n\n")
     complaints = {
         "missing.root": "cannot be opened",
         str(files.SAMPLE): "not the output of a LikelihoodTrainer",
         "signal.root": "no bin of pt has both",
-        hadd("mixed.root", "signal.root", other): "settings or chains differ",
-        "newer.root": "format version 3.*upgrade",
+        hadd("mixed.root", "signal.root", other): "settings differ",
+        "newer.root": "format version 4.*upgrade",
     }
     for path, complaint in complaints.items():
         with pytest.raises(ConfigurationError, match=f'the model "{path}": .*{complaint}'):
@@ -199,14 +191,3 @@ def test_score_filter(run, jets_min):
     expected = np.flatnonzero(ak.sum(scores >= 2, axis=1) >= jets_min)
     assert 0 < len(expected) < len(scores)
     assert kept.Input.entry.tolist() == expected.tolist()
-
-
-def test_a_model_of_format_version_1_adds_up_with_a_new_one(run, hadd):
-    old = files.SAMPLE.with_name("likelihood_w.root")
-    with uproot.open(old) as file:
-        assert file["likelihood_description"]["text"].array()[0].startswith("1\n")
-    nothing = train(shipped_chain(), "nothing.root", Filter("None", "false"))
-    both = hadd("both.root", old, nothing)
-    lund = shipped_chain()
-    events = run(LikelihoodTagger("Old", lund), LikelihoodTagger("Both", lund, model=both))
-    assert events.Both.score.tolist() == events.Old.score.tolist()

@@ -195,7 +195,7 @@ def test_groomed_jets_are_jets(run, lund):
         ak.flatten(events.Again.kt, axis=None), ak.flatten(events.Lund.kt[passed], axis=None), 1e-6
     )
     after = LundDeclusterer("After", SoftDrop("Groomed", LundDeclusterer("Lund", Spra("Spra", *lund.inputs)), beta=2))
-    with pytest.raises(ConfigurationError, match=r"here follows .* > SoftDrop\(beta=2\) > LundDeclusterer"):
+    with pytest.raises(ConfigurationError, match="> SoftDrop > LundDeclusterer here"):
         run(LikelihoodTagger("Tag", after))
 
 

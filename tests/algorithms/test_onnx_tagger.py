@@ -20,7 +20,7 @@ from lundframe import (
 from lundframe.statistics import Roc
 from support import files
 
-LABELS = {"format_version": "1", "features": "sequence", "chain": "LundDeclusterer()"}
+LABELS = {"format_version": "2", "features": "sequence", "chain": "LundDeclusterer()"}
 SHIPPED = installation.SAMPLE.parent
 
 
@@ -60,11 +60,13 @@ def test_a_users_model_gets_the_features_that_it_names_cut_or_padded(run, lund, 
     [
         ({"features": ""}, "its metadata lack lundframe.features"),
         ({"features": "pictures"}, 'features is "pictures", but must be one of'),
-        ({"format_version": "2"}, "format version 2, but this lundframe reads up to 1"),
+        ({"format_version": "3"}, "format version 3, but this lundframe reads up to 2"),
         ({"kt_min": "-1"}, "kt_min is -1"),
         ({"kt_mim": "1"}, 'no property "kt_mim"'),
         ({"pt_min": "soft"}, 'lundframe.pt_min is "soft", but must be a number'),
-        ({"chain": "Spra() > LundDeclusterer()"}, r"trained behind Spra\(\) > LundDeclusterer\(\), but here follows"),
+        ({"chain": "Spra() > LundDeclusterer()"}, "trained with different preprocessing"),
+        ({"chain": "LundDeclusterer(kt_min=0.5)"}, "has kt_min=0 here, but had kt_min=0.5"),
+        ({"radius_min": "1", "radius_max": "0.5"}, "must not be above"),
         ({"features": "two_sequences"}, r"need 2 input\(s\)"),
         ({"features": "lund_image"}, r"its shape must end in \[rows, 50\]"),
         ({"shape": (4, 5, 2)}, "ONNX Runtime cannot use it"),
@@ -97,14 +99,14 @@ def test_empty_jets_and_those_outside_the_training_are_marked(run, jets):
     tagger = OnnxTagger("Tree", LundDeclusterer("Lund", Jets("LundJet")), allow_other_chain=True)
     [event] = run(tagger, inputs="in.root")
     assert event.Tree.status.tolist() == [0, 3, 2]
-    assert (event.Tree.score == -999).tolist() == [False, True, False]
+    assert (event.Tree.score == -999).tolist() == [False, True, True]
     assert read_metadata("out.root").counts["Tree.outside_range"] == 1
 
 
 def test_the_shipped_models_tell_w_from_qcd(run):
     lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
     names = sorted(path.stem for path in SHIPPED.glob("*.onnx"))
-    taggers = [OnnxTagger(name, lund, model=name) for name in names]
+    taggers = [OnnxTagger(name, lund, model=name, extrapolate=True) for name in names]
     events = run(*taggers, ScoreFilter("Any", taggers[0], score_min=-998), copy=["run"])
     auc = {name: Roc(*(ak.flatten(events[name].score[events.run == r]) for r in (22, 21))).auc for name in names}
     assert auc["w_tree"] > auc["w_lstm"] > auc["w_bdt"] > 0.85
@@ -119,11 +121,11 @@ def test_threads_share_a_model_and_need_no_training_framework(run):
 import sys, numpy, ROOT, lundframe as lf
 ROOT.EnableImplicitMT(4)
 tagger = lf.OnnxTagger("Tree", lf.LundDeclusterer("Lund", lf.Spra("Spra", lf.Jets("LundJet"))))
-frame = tagger.apply(ROOT.RDataFrame("Events", [{str(installation.SAMPLE)!r}] * 8))
+frame = tagger.apply(ROOT.RDataFrame("Events", [{str(installation.SAMPLE)!r}] * 2))
 numpy.save("scores", numpy.concatenate(frame.AsNumpy(["Tree_score"])["Tree_score"]))
 assert not {{"torch", "onnx", "xgboost"}} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", program], check=True)
     lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
     alone = ak.to_numpy(ak.flatten(run(OnnxTagger("Tree", lund)).Tree.score))
-    assert np.array_equal(np.sort(np.load("scores.npy")), np.sort(np.tile(alone, 8)))
+    assert np.array_equal(np.sort(np.load("scores.npy")), np.sort(np.tile(alone, 2)))

@@ -233,7 +233,7 @@ def test_the_main_job(command, data):
     assert len(events) == 200
     assert ak.sum(events.LundJet.status == 1) == 2
     assert "2 jets with no constituents" in done.stdout
-    assert ak.all((events.WTag.status < 2) == (events.Spra.pt >= 200))
+    assert ak.all((events.WTag.status < 2) == (events.LundJet.pt >= 200))
 
 
 def test_inspect(command, data):

@@ -73,7 +73,8 @@ struct Chain {
     add<UpDownTagger>("UpDown", {jets});
     add<ColourFlowTagger>("Colour", {lund});
     add<TaggerFeatures>("Features", {lund}, "features=tree");
-    add<ScoreFilter>("Scored", {add<LikelihoodTagger>("WTag", {lund}, "terms=true contributions=true")},
+    add<ScoreFilter>("Scored",
+                     {add<LikelihoodTagger>("WTag", {lund}, "terms=true contributions=true extrapolate=true")},
                      "score_min=-100");
   }
 

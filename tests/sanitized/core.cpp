@@ -4,6 +4,7 @@
 
 #include "fuzzing.h"
 #include "lundframe/core/Features.h"
+#include "lundframe/core/JetRadii.h"
 #include "lundframe/core/JetValues.h"
 #include "lundframe/core/LikelihoodModel.h"
 #include "lundframe/core/Links.h"
@@ -145,8 +146,11 @@ int check(long seed, const LikelihoodModel& likelihood, const PlaneBinning& binn
     require((jet.status == JetStatus::good) == !particles.empty(), "the status does not fit the particles");
     checkTree(lund.tree(jet), particles.size());
     checkObservables(random, particles, jets.jets[row], lund.tree(jet));
-    requireFinite(std::array{likelihood(jet, lund.primaryPlane(jet), lund.tree(jet)).total()}, "a score is not finite");
     if (particles.empty()) continue;
+    const int ptBin = likelihood.nearestPtBin(jets.jets[row]);
+    requireFinite(std::array{likelihood(ptBin, lund.primaryPlane(jet), lund.tree(jet)).total()},
+                  "a score is not finite");
+    requireFinite(std::array{reachOf(jets, jets.jets[row])}, "the reach is not finite");
     Features features;
     appendFeatures(lund, row, {{Leading(random.below(3))}, FeatureSet(random.below(6))}, features);
     for (const Buffer<float>& table : features) requireFinite(table, "a feature is not finite");

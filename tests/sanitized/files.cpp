@@ -188,7 +188,7 @@ void fuzzModels(long first, long rounds) {
     return isolated([] {
       Chain chain;
       const Step& lund = chain.add<LundDeclusterer>("Lund", {chain.add<JetReader>("Jet", {}, storages[0].second)});
-      chain.add<LikelihoodTagger>("Tag", {lund}, "model=damaged.root");
+      chain.add<LikelihoodTagger>("Tag", {lund}, "model=damaged.root extrapolate=true");
       runJob(chain, "jets.root", "out.root", true);
       requireFinite(readBranch("out.root", "Tag_score"), "a score is not finite");
     });

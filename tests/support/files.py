@@ -225,6 +225,19 @@ def sample(path, jets):
     return expected
 
 
+def write_jets(path, jets):
+    """The same, for a test that needs only the path. Every event weighs 1."""
+    table = ak.zip({"pt": _jet_pt(momenta(jets)), "nConstituents": _integers(ak.num(jets, axis=2))})
+    return write_tree(path, {"Jet": table, "Particle": _flat(jets)})
+
+
+def within(jets, radius):
+    """The constituents that are this near their jet's hardest one."""
+    hardest = ak.firsts(jets[ak.argmax(jets.pt, axis=2, keepdims=True)], axis=2)
+    near = np.hypot(jets.eta - hardest.eta, (jets.phi - hardest.phi + np.pi) % (2 * np.pi) - np.pi) < radius
+    return jets[ak.drop_none(near)]
+
+
 WRITERS = {
     "simulated": sample,
     "cms_v15": partial(cms, table="PFCand", links="FatJetPFCand", index="pfCandIdx"),

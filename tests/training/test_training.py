@@ -9,10 +9,19 @@ import uproot
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lundframe import Jets, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra, installation
+from lundframe import (
+    ConfigurationError,
+    InputError,
+    Jets,
+    LikelihoodTagger,
+    LundDeclusterer,
+    OnnxTagger,
+    Spra,
+    installation,
+)
 from lundframe.commands.cli import main
 from lundframe.statistics import Roc
-from lundframe.training import fitting, shards
+from lundframe.training import fitting, jobs, shards
 from lundframe.training.models import train
 from lundframe.training.recipes import Training
 from support import files
@@ -27,6 +36,13 @@ def samples(tmp_path_factory):
     for name, number in (("w.root", 22), ("qcd.root", 21)):
         files.sample(folder / name, jets[runs == number])
     return [str(folder / "w.root")], [str(folder / "qcd.root")]
+
+
+@pytest.fixture(scope="module")
+def features(samples, tmp_path_factory):
+    """The Lund sequences of each of those."""
+    job, folder = jobs.job_for(Training("lstm", *samples), 1), tmp_path_factory.mktemp("features")
+    return [jobs.run_once(job, "jets", names, folder / f"step{i}") for i, names in enumerate(samples)]
 
 
 def shipped_chain():
@@ -54,10 +70,13 @@ def test_a_model_learns_and_scores_alike_in_the_event_loop(samples, run, tagger,
     assert int(jets.replace(",", "")) > 100
     assert float(difference) < 1e-4
     assert [path.name for path in Path().iterdir()] == ["model.onnx"]
+    assert re.search(r"lowest validation loss was .* after \d+ of \d+ (epochs|trees)", report)
     assert report.startswith(onnx.load("model.onnx").doc_string)
     if lowest:
         events = run(OnnxTagger("Tag", shipped_chain(), model="model.onnx"), copy=["run"])
         assert auc(events.Tag.score, events) > lowest
+    labels = {each.key: each.value for each in onnx.load("model.onnx").metadata_props}
+    assert float(labels["lundframe.radius_min"]) <= 0.8 < 1.2 <= float(labels["lundframe.radius_max"])
 
 
 def test_an_interrupted_training_goes_on_to_the_same_model(samples, monkeypatch, fails):
@@ -81,12 +100,17 @@ def test_an_interrupted_training_goes_on_to_the_same_model(samples, monkeypatch,
     assert Path("resumed.onnx").read_bytes() == Path("whole.onnx").read_bytes()
 
 
-def test_training_stops_early_and_keeps_the_best_epoch(samples, monkeypatch):
+def test_training_stops_early_and_keeps_the_best_epoch(samples, features, monkeypatch):
     losses = iter([0.6, 0.5, 0.7, 0.7, 0.7, 0.7, 0.6, 0.5])
     monkeypatch.setattr(fitting.FittedNetwork, "_validation_loss", lambda _: next(losses))
-    assert "after 2 of 6 epochs" in train(Training("dnn", *samples, entries=100), "stopped.onnx")
-    train(Training("dnn", *samples, entries=100, epochs=2), "short.onnx")
-    assert onnx.load("stopped.onnx").graph == onnx.load("short.onnx").graph
+    shards.write(Path("jets"), features, 1)
+    stopped, short = (
+        fitting.FittedNetwork(Training("dnn", *samples, epochs=epochs), shards.Shards(Path("jets")), Path(name), 1)
+        for name, epochs in (("stopped", None), ("short", 2))
+    )
+    assert len(stopped.losses) == 6
+    for kept, best in zip(stopped.network.parameters(), short.network.parameters(), strict=True):
+        assert kept.equal(best)
 
 
 @pytest.mark.parametrize("tagger", ["bdt", "dnn"])
@@ -105,10 +129,10 @@ def test_event_weights_count_even_if_negative(run, tagger):
     assert auc(events.Tag.score, events) > 0.8
 
 
-def test_the_likelihood_with_a_secondary_plane(samples, command, run):
+def test_the_likelihood_with_a_secondary_plane(samples, run):
     options = ["--signal", *samples[0], "--background", *samples[1], "--set", "Train.pt_edges=1000,7000"]
-    command("train", "likelihood_secondary", *options, "--output", "both.root")
-    command("train", "likelihood", *options, "--set", "Train.leading=mass", "--output", "primary.root")
+    assert main(["train", "likelihood_secondary", *options, "--output", "both.root"]) == 0
+    assert main(["train", "likelihood", *options, "--set", "Train.leading=mass", "--output", "primary.root"]) == 0
     lund = shipped_chain()
     events = run(*(LikelihoodTagger(n, lund, model=f"{n}.root", terms=True) for n in ("both", "primary")), copy=["run"])
     np.testing.assert_allclose(
@@ -161,18 +185,30 @@ def test_a_corrected_command_takes_over_from_a_failed_one(samples, capfd):
     assert "pt_edges is 10, 20 (GeV), but must have a bin with both" in said(2, samples[0], "10,20")
 
 
+@pytest.mark.parametrize(("tagger", "name"), [("likelihood", "model.root"), ("bdt", "model.onnx")])
+def test_classes_of_different_radius_are_refused(jets, tagger, name):
+    files.WRITERS["cms_v15"]("ak8.root", jets)
+    with uproot.open("ak8.root") as file:
+        stored = file["Events"].arrays(filter_name=["FatJet*", "PFCand_*"])
+    files.write_tree("ak4.root", {name.removeprefix("Fat"): stored[name] for name in stored.fields})
+    with pytest.raises(ConfigurationError, match=r"mixes jets of radius 0\.[48] and 0\.[48]"):
+        train(Training(tagger, ["ak8.root"], ["ak4.root"]), name)
+
+
+def test_classes_with_no_pt_in_common_are_refused(samples, jets):
+    files.write_jets("soft.root", ak.with_field(jets, files.single(jets.pt / 10), "pt"))
+    with pytest.raises(InputError, match="needs both classes at the same jet pt"):
+        train(Training("bdt", ["soft.root"], samples[1]), "model.onnx")
+
+
 def test_no_file_may_be_both_signal_and_background(samples, fails):
     words = ["--signal", *samples[0], "--background", *samples[0], "--output", "model.onnx"]
     assert "is listed twice" in fails("train", "lstm", *words)
 
 
-def test_shards_hold_each_jet_once_and_keep_events_together(samples, monkeypatch):
-    from lundframe.training import jobs
-
-    job = jobs.job_for(Training("lstm", *samples), 1)
-    outputs = [jobs.run_once(job, "jets", names, Path(f"step{i}")) for i, names in enumerate(samples)]
+def test_shards_hold_each_jet_once_and_keep_events_together(features, monkeypatch):
     monkeypatch.setattr(shards, "_SHARD_BYTES", 20_000)
-    shards.write(Path("jets"), outputs, 1)
+    shards.write(Path("jets"), features, 1)
     assert len(list(Path("jets").glob("training*"))) > 3
 
     def keys(batch):
@@ -181,7 +217,7 @@ def test_shards_hold_each_jet_once_and_keep_events_together(samples, monkeypatch
     stored, random = shards.Shards(Path("jets")), np.random.default_rng(1)
     dealt = [(key, part) for part in shards.PARTS for batch in stored.batches(part, 16, random) for key in keys(batch)]
     part_of, count = dict(dealt), 0
-    for output in outputs:
+    for output in features:
         for batch, _, events in shards.read_features(output, 0, "Features_pt"):
             assert len({(event, part_of[key]) for event, key in zip(events, keys(batch), strict=True)}) == len(
                 {*events}

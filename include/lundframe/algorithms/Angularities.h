@@ -20,7 +20,7 @@ public:
     s.property("radius", &Config::radius, between(0.001, 100), "The unit of distance, usually the jets' radius.");
 
     s.output("multiplicity", ints(0), "The number of constituents: kappa 0 with beta 0.");
-    s.output("ptd", floats(1), "The root of the sum of z^2, which is kappa 2 with beta 0.");
+    s.output("ptd", floats(1), "The dispersion pTD = sqrt(sum of z^2).");
     int column = 2;
     for (const double kappa : s.config().kappa)
       for (const double beta : s.config().beta)

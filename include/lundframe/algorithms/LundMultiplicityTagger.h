@@ -13,8 +13,10 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("lund", "The declustered jets. Their whole tree counts, whatever the cuts on emissions.");
-    s.property("kt_min", &Config::kt_min, above(0, "GeV"), "Softest emission counted.");
-    s.property("radius", &Config::radius, between(0.001, 100), "The jets' radius, and the widest emission counted.");
+    s.property("kt_min", &Config::kt_min, above(0, "GeV"), "The lowest kt of an emission that is counted.");
+    s.property("radius", &Config::radius, between(0.001, 100),
+               "The widest emission counted. If the jets are known to be narrower, the expected numbers are for their "
+               "radius.");
     s.property("alpha_s", &Config::alpha_s, between(0.01, 1), "The coupling at the Z mass, which runs at one loop.");
     s.output("score", floats(0), "ln(p_quark / p_gluon); -999 for an empty jet.");
     s.output("multiplicity", ints(1), "The number of emissions.");
@@ -24,17 +26,21 @@ public:
     requireBelow("the coupling's pole", config.landauPole(), "kt_min", config.kt_min);
   }
 
+  void connect(const Lineage& lineage) {
+    if (lineage.radius > 0) expected_.radius = std::min(config_.radius, lineage.radius);
+  }
+
   Result operator()(const Declustering& jets) const {
     JetValues values;
     for (const DeclusteredJet& jet : jets) {
       const int emissions = config_.count(jets.tree(jet));
-      values.append({jet.subjets > 0 ? config_.score(emissions, jet.pt) : unscored, static_cast<double>(emissions)});
+      values.append({jet.subjets > 0 ? expected_.score(emissions, jet.pt) : unscored, static_cast<double>(emissions)});
     }
     return values;
   }
 
 private:
-  Config config_;
+  Config config_, expected_ = config_;
 };
 
 } // namespace lundframe

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lundframe/common/jetOutputs.h"
+#include "lundframe/core/JetRadii.h"
 
 namespace lundframe {
 
@@ -37,7 +38,8 @@ public:
   Result operator()(const Jets& jets) const {
     Jets kept;
     kept.particles.reserve(jets.particles.size());
-    for (const Jet& jet : jets) {
+    for (Jet jet : jets) {
+      jet.reach = reachOf(jets, jet);
       for (const Particle& particle : jets.constituents(jet))
         if (passes(particle)) kept.particles.push_back(particle);
       kept.closeJet(jet);

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "lundframe/core/JetValues.h"
 #include "lundframe/framework/algorithm.h"
 
 namespace lundframe {
 
-/// Keeps the entries in which enough jets reach a score.
+/// Keeps the events in which enough jets reach a score. A jet with no score (-999) never counts.
 class ScoreFilter {
 public:
   struct Config {
@@ -13,7 +14,7 @@ public:
   };
 
   template <class Schema> static void describe(Schema& s) {
-    s.input("score", "A tagger, or any column with a float for each jet.");
+    s.input("score", "A tagger, or any column with a float per jet.");
     s.property("score_min", &Config::score_min, "The lowest score that counts.");
     s.property("jets_min", &Config::jets_min, atLeast(1), "How many jets must reach it.");
   }
@@ -22,7 +23,7 @@ public:
 
   bool operator()(const Array<float>& scores) const {
     int jets = 0;
-    for (const float score : scores) jets += score >= config_.score_min;
+    for (const float score : scores) jets += score >= config_.score_min && score != unscored;
     return jets >= config_.jets_min;
   }
 

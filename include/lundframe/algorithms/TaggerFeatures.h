@@ -13,7 +13,7 @@ public:
   struct Result {
     Features values;
     std::array<Array<int>, maxFeatureTables> rows;
-    Array<float> pt;
+    Array<float> pt, axis_pt, reach;
   };
 
   template <class Schema> static void describe(Schema& s) {
@@ -23,10 +23,15 @@ public:
                "Which tables to make of each jet.");
     describeLeadingRule(s);
 
-    s.output("pt", &Result::pt, "Of each jet, in GeV.");
+    s.output("pt", &Result::pt, "The pt of each jet's constituents, in GeV.");
+    s.output("axisPt", &Result::axis_pt, "The pt of its axis, in GeV, to which a model's range refers.");
+    s.output(
+        "reach", &Result::reach,
+        "The distance from its axis to its second farthest constituent, which shows the radius; 0 if it has under 10.");
     describeTable<0>(s, "first", true);
     describeTable<1>(s, "second", tablesOf(s.config().features)[1].name);
     s.record("lundframe_features_chain", &TaggerFeatures::chain_);
+    s.record("lundframe_features_radius", &TaggerFeatures::radius_);
   }
 
   explicit TaggerFeatures(const Config& config) : config_(validated<TaggerFeatures>(config)) {}
@@ -34,6 +39,7 @@ public:
   void connect(const Lineage& lineage) {
     modelFile::requireFeatures(config_, lineage);
     chain_ = lineage.text();
+    radius_ = toText(lineage.radius);
   }
 
   Result operator()(const Declustering& jets) const {
@@ -41,11 +47,13 @@ public:
     Result result;
     for (const DeclusteredJet& jet : jets) {
       const std::size_t before[] = {result.values[0].size(), result.values[1].size()};
-      if (jet.status == JetStatus::good)
-        appendFeatures(jets, static_cast<int>(result.pt.size()), config_, result.values);
+      const int row = static_cast<int>(result.pt.size());
+      if (jet.status == JetStatus::good) appendFeatures(jets, row, config_, result.values);
       for (int t = 0; t < maxFeatureTables && tables[t].name; ++t)
         result.rows[t].push_back(static_cast<int>(result.values[t].size() - before[t]) / tables[t].columns);
       result.pt.push_back(static_cast<float>(jet.pt));
+      result.axis_pt.push_back(static_cast<float>(std::sqrt(jet.axis.pt2())));
+      result.reach.push_back(static_cast<float>(reachOf(jets.source, jets.source.jets[row])));
     }
     return result;
   }
@@ -59,11 +67,13 @@ private:
     add(
         "", [](const Result& result) { return Array<float>(result.values[t].begin(), result.values[t].end()); },
         "The values of the " + name + " table, jet by jet and row by row.");
-    add("Rows", [](const Result& result) { return result.rows[t]; }, "Each jet's rows in it; 0 for an empty jet.");
+    add(
+        "Rows", [](const Result& result) { return result.rows[t]; },
+        "The number of rows that each jet has in it; 0 for an empty jet.");
   }
 
   Config config_;
-  std::string chain_;
+  std::string chain_, radius_;
 };
 
 } // namespace lundframe

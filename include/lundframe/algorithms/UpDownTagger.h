@@ -16,7 +16,7 @@ public:
   template <class Schema> static void describe(Schema& s) {
     ChargeConfig::describe(s);
     s.property("z_variance", &Config::z_variance, between(0, 100),
-               "The variance of the constituents' pt over its squared mean; 0 gives the leading terms.");
+               "The ratio variance / mean^2 of the constituents' pt. With 0, only the leading terms count.");
     s.output("score", floats(0), "ln(p_up / p_down); -999 for an empty jet.");
   }
 

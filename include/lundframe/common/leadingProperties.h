@@ -11,7 +11,8 @@ template <class Schema> void describeLeadingRule(Schema& s) {
              "The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the "
              "one with a large z whose pt pt delta^2 is nearest to the square of reference_mass.");
   s.property("z_cut", &LeadingRule::z_cut, between(1e-6, 0.5), "The z that a leading emission must exceed.");
-  s.property("reference_mass", &LeadingRule::reference_mass, between(1e-3, 1e6, "GeV"), "That of the signal.");
+  s.property("reference_mass", &LeadingRule::reference_mass, between(1e-3, 1e6, "GeV"),
+             "The mass of the signal particle.");
   s.property("kt_min", &LeadingRule::kt_min, between(0, 1e6, "GeV"), "Softer emissions are ignored, in tagging too.");
 }
 

@@ -10,7 +10,7 @@ struct Emission {
   double kt;    ///< pt(b) Δ
   double z;     ///< pt(b) / (pt(a) + pt(b))
   double psi;   ///< atan2(y(b) − y(a), φ(b) − φ(a))
-  double mass;  ///< That of a + b.
+  double mass;  ///< The mass of a + b.
   int jet;
   int subjet; ///< The position of a + b in its jet's tree.
   int depth;  ///< 0 on the primary plane, 1 on a secondary one, and so on.
@@ -22,14 +22,14 @@ struct Emission {
 
 /// A jet, and where its tree and emissions are in a Declustering.
 struct DeclusteredJet {
-  double pt; ///< Of its constituents.
-  Momentum axis;
+  double pt;     ///< The pt of its summed constituents.
+  Momentum axis; ///< Cuts, bins and models use the pt of this.
   JetStatus status;
   int first_subjet, subjets;
   int first_emission, primary_emissions, emissions;
 };
 
-/// The clustering trees of one entry's jets, and the emissions read from them.
+/// The clustering trees of one event's jets, and the emissions read from them.
 struct Declustering {
   Jets source; ///< What was declustered. A jet's constituents are the first subjets of its tree, in the same order.
   Buffer<DeclusteredJet> jets;

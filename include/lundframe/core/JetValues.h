@@ -12,7 +12,7 @@ inline constexpr double undefined = -1;
 /// The score of a jet that gives a tagger nothing to judge by.
 inline constexpr double unscored = -999;
 
-/// A few numbers for each jet of an entry: the result that all observables share.
+/// A few numbers for each jet of an event: the result that all observables share.
 class JetValues {
 public:
   /// Adds a jet. Every jet has as many numbers.

@@ -48,6 +48,8 @@ struct Jet {
   double stored_pt; ///< The input's own pt for this jet, before calibration; 0 where it has none.
   Closure closure;
   Splitting groomed_at = Splitting::none(); ///< Where soft drop stopped.
+  double rescaling = 1;                     ///< The factor by which rescaling has changed the pt of `momentum`.
+  double reach = -1;                        ///< An algorithm that removes constituents first stores `reachOf` here.
 
   double pt() const { return std::sqrt(momentum.pt2()); }
 };

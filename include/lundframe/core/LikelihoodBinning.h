@@ -4,7 +4,8 @@
 
 namespace lundframe {
 
-/// What decides the tables of the Lund likelihood (arXiv:1807.04758, section 3.1). The defaults are the paper's.
+/// The settings that decide the tables of the Lund likelihood (arXiv:1807.04758, section 3.1). The defaults are the
+/// paper's.
 struct LikelihoodSettings : LeadingRule {
   std::vector<double> pt_edges{200, 300, 500, 1000, 2000, 7000};
   double mass_step = 0.025;
@@ -39,11 +40,11 @@ public:
   const LikelihoodSettings settings;
   const Axis mass, z, leading_angle, angle, kt, primary_score, secondary_score;
 
-  /// For cppyy, which cannot bind a struct that has a base.
+  /// This is for cppyy, which cannot bind a struct that has a base.
   double ptEdge(int edge) const { return settings.pt_edges.at(edge); }
   int ptBins() const { return static_cast<int>(settings.pt_edges.size()) - 1; }
 
-  /// −1 outside the edges.
+  /// Returns −1 outside the edges.
   int ptBin(double pt) const;
 
   bool isOther(const Emission& emission, const Emission* leading) const {
@@ -67,11 +68,11 @@ public:
     return primary_score.bin(primary) * secondary_score.size + secondary_score.bin(secondary);
   }
 
-  /// In double, so that a binning too fine for an `int` can be refused.
+  /// The number of cells. It is a double, so that a binning too fine for an `int` can be refused.
   double size() const;
 
-  /// Appends the cell of everything that a jet counts towards, but for the map; nothing if it is unusable or outside
-  /// the pt edges.
+  /// Appends the cell of everything that a jet counts towards, except the map. It appends nothing if the jet is empty
+  /// or the pt of its axis is outside the edges.
   void appendCells(const Declustering& jets, const DeclusteredJet& jet, std::vector<int>& cells) const;
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lundframe/core/LikelihoodBinning.h"
+#include "lundframe/core/ModelPt.h"
 
 namespace lundframe {
 
@@ -27,12 +28,12 @@ public:
     const double* squared_weights;
   };
 
-  LikelihoodModel(LikelihoodBinning binning, Sums signal, Sums background);
+  LikelihoodModel(LikelihoodBinning binning, Sums signal, Sums background, ModelPt pt = ModelPt::axis);
 
   /// Whether any bin of pt has jets of both classes.
   bool isTrained() const;
 
-  /// False only for sums that no jets can give.
+  /// This is false only for sums that no jets can give.
   bool isFinite() const;
 
   const LikelihoodBinning& binning() const { return binning_; }
@@ -40,8 +41,20 @@ public:
   /// The log-ratio that a cell of the binning contributes.
   float term(int cell) const { return terms_[cell]; }
 
-  /// `contributions`, unless null, gets what each primary emission adds to the score; it must hold zeros.
-  Terms operator()(const DeclusteredJet& jet, Span<const Emission> plane, Span<const Subjet> tree,
+  ModelPt pt() const { return pt_; }
+
+  /// Returns the jet's bin of pt, or −1 if the jet is outside the bins that have both classes.
+  int ptBin(const Jet& jet) const;
+
+  /// Returns the bin with both classes that is nearest to the jet in ln pt.
+  int nearestPtBin(const Jet& jet) const;
+
+  /// The bins with both classes, as in "200 to 500 and 1000 to 7000 GeV".
+  std::string ptRange() const;
+
+  /// Scores a jet that is not empty, with the tables of a bin that has both classes. Unless `contributions` is null, it
+  /// must hold zeros, and gets what each primary emission adds to the score.
+  Terms operator()(int ptBin, Span<const Emission> plane, Span<const Subjet> tree,
                    float* contributions = nullptr) const;
 
 private:
@@ -53,6 +66,7 @@ private:
   void setLogRatios(int table, const std::vector<double>& signal, const std::vector<double>& background);
 
   LikelihoodBinning binning_;
+  ModelPt pt_;
   std::vector<char> trained_;                  ///< By bin of pt.
   std::vector<float> terms_;                   ///< By cell.
   std::vector<float> secondary_normalization_; ///< By bin of pt, and then of the leading emission's angle.

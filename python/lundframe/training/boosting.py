@@ -11,8 +11,9 @@ import onnxmltools
 import xgboost
 from onnxmltools.convert.common.data_types import FloatTensorType
 
+from lundframe.statistics.sample import Array
 from lundframe.training.recipes import Training
-from lundframe.training.shards import Array, Batch, Shards
+from lundframe.training.shards import Batch, Shards
 
 _PARAMETERS = {"max_depth": 5, "learning_rate": 0.1, "min_child_weight": 10, "base_score": 0, "max_bin": 256}
 #: Training ends after so many trees without a lower validation loss.

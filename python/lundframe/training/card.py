@@ -1,4 +1,4 @@
-"""What a model says of itself: its sample, its figures, and that the event loop gives its scores."""
+"""A model's card states its training sample, its performance, and how well the event loop reproduces its scores."""
 
 from __future__ import annotations
 
@@ -11,8 +11,9 @@ import numpy as np
 from lundframe import __version__
 from lundframe.errors import LundframeError
 from lundframe.statistics import Roc
+from lundframe.statistics.sample import Array
 from lundframe.training.recipes import Training
-from lundframe.training.shards import CLASSES, Array, Batch, Shards, read_features
+from lundframe.training.shards import CLASSES, Batch, Shards, read_features
 
 _EFFICIENCIES = (0.3, 0.4, 0.5, 0.7)
 _BATCH = 256
@@ -26,11 +27,11 @@ class Fitted(Protocol):
     def scores(self, batch: Batch) -> Array: ...
 
     def exported(self) -> Any:
-        """As an ONNX model."""
+        """Returns the ONNX model."""
 
 
 def figures(training: Training, jets: Shards, fitted: Fitted) -> str:
-    """On the jets that were held back from both training and validation."""
+    """Returns the performance on the jets that were held back from both training and validation."""
     tested = [(fitted.scores(batch), batch.label == 1, batch.weight) for batch in jets.batches("test", _BATCH)]
     score, signal, weight = map(np.concatenate, zip(*tested, strict=True))
     roc = Roc(score[signal], score[~signal], weight[signal], weight[~signal])

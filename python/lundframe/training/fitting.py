@@ -17,10 +17,11 @@ from torch import Tensor
 from lundframe.errors import LundframeError
 from lundframe.files import output
 from lundframe.progress import Progress
+from lundframe.statistics.sample import Array
 from lundframe.training import networks, tree
 from lundframe.training.networks import Network
 from lundframe.training.recipes import Training
-from lundframe.training.shards import Array, Batch, Shards
+from lundframe.training.shards import Batch, Shards
 
 NETWORKS: dict[str, type[Network]] = {
     "dnn": networks.Dense,
@@ -76,7 +77,7 @@ class FittedNetwork:
         return bool(self.losses) and min(self.losses) not in self.losses[-_PATIENCE:]
 
     def _run_epoch(self, epoch: int) -> None:
-        """Seeded by its number alone, so that an interruption changes nothing."""
+        """An epoch is seeded by its number alone, so that an interruption changes nothing."""
         random = np.random.default_rng([self._training.seed, epoch])
         torch.manual_seed(random.integers(2**63))
         self.network.train()

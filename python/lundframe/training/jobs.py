@@ -18,7 +18,7 @@ from lundframe.training.recipes import Training
 
 
 def job_for(training: Training, threads: int) -> Job:
-    """Its last step is a TaggerFeatures named Features, or a LikelihoodTrainer named Train."""
+    """Returns the job with one more step: a TaggerFeatures named Features, or a LikelihoodTrainer named Train."""
     job = options.load(options.find(training.options))
     components = job.components()
     declusterers = [each for each in components if isinstance(each, builtin("LundDeclusterer"))]
@@ -41,7 +41,7 @@ def job_for(training: Training, threads: int) -> Job:
 
 
 def run_once(job: Job, sample: str, inputs: Sequence[str], step: Path) -> Path:
-    """A step that exists is that of an earlier try, and is complete."""
+    """Runs the job and names its output `step`, unless an earlier try has already left that file."""
     if not step.exists():
         print(f"Reading the {sample}", file=sys.stderr, flush=True)
         with blamed_on(f"the {sample}"):
@@ -50,21 +50,20 @@ def run_once(job: Job, sample: str, inputs: Sequence[str], step: Path) -> Path:
 
 
 def run_model(job: Job, model: Path, files: Sequence[str], output: Path) -> Path:
-    """The features of the first entries of some files, with the model's scores as Trained_score."""
+    """Writes the features of the first events of some files, with the model's scores as Trained_score."""
     *chain, features = job.components()
     first = Filter("CheckedEntries", "Input_entry < 500")
-    tagger = builtin("OnnxTagger")("Trained", *features.inputs, model=str(model))
+    tagger = builtin("OnnxTagger")("Trained", *features.inputs, model=str(model), extrapolate=True)
     return dataclasses.replace(job, chain=[first, *chain, features, tagger], inputs=files, output=output).run().output
 
 
 def check_likelihood(model: Path, trainer: Component) -> None:
-    """A tagger refuses the joined outputs of one trainer only if they have no bin to score."""
-    try:
-        with interpreter.translated_errors():
-            interpreter.cpp().likelihoodFile.read(str(model))
-    except ConfigurationError:
+    """Raises a ConfigurationError if a tagger would refuse the joined outputs of the trainer."""
+    with interpreter.translated_errors():
+        stored = interpreter.cpp().likelihoodFile.readTables(str(model))
+    if not stored.model.isTrained():
         edges = ", ".join(f"{edge:g}" for edge in trainer.property_value("pt_edges"))
         raise ConfigurationError(
             f"{trainer}: pt_edges is {edges} (GeV), but must have a bin with both signal and background jets; "
             f"change it with --set {trainer.name}.pt_edges=LOW,HIGH"
-        ) from None
+        )

@@ -1,9 +1,8 @@
-"""From a user's files to a model file."""
+"""Trains a tagger on a user's files, and writes its model file."""
 
 from __future__ import annotations
 
 import json
-import math
 import os
 import shutil
 from dataclasses import asdict
@@ -12,22 +11,20 @@ from pathlib import Path
 from typing import Any
 
 from lundframe import __version__
-from lundframe.errors import InputError, LundframeError
+from lundframe.errors import ConfigurationError, InputError, LundframeError
 from lundframe.files import inputs, output, reading, resumption
 from lundframe.job import Job
-from lundframe.training import card, jobs, shards
+from lundframe.training import card, domain, jobs, shards
 from lundframe.training.recipes import Training
 from lundframe.training.shards import CLASSES, Shards
 
-#: That of the labels in an ONNX file, which modelFile.h reads.
-MODEL_FORMAT_VERSION = 1
-#: A model's range of pt is this much wider than its jets', whose extremes other samples will pass now and then.
-_PT_MARGIN = 1.05
+#: The format version of the labels in an ONNX file, which modelFile.h reads.
+MODEL_FORMAT_VERSION = 2
 _LIKELIHOOD = output.Kind("a likelihood model", "likelihood_description")
 
 
 def train(training: Training, name: str, threads: int = 1) -> str:
-    """Writes the model, and says how it does. Until then its steps stay in NAME.training, to go on from."""
+    """Writes the model and returns a report. Until then, NAME.training holds the steps that a second try can reuse."""
     files = inputs.resolve([*training.background, *training.signal])  # none may be in both
     if training.recipe.features:
         path = output.checked_path(name, [".onnx"], files)
@@ -80,8 +77,9 @@ def _train_model(training: Training, job: Job, folder: Path, path: Path) -> str:
         try:
             with output.completed(folder / "jets") as partial:
                 shards.write(partial, outputs, training.seed)
-                (partial / "labels.json").write_text(json.dumps(_labels(outputs[0])))
-        except InputError:  # these jets will never do
+                labels = _labels(outputs[0]) | domain.pt_labels(Shards(partial).census) | domain.radius_labels(outputs)
+                (partial / "labels.json").write_text(json.dumps(labels))
+        except (InputError, ConfigurationError):  # a second try must not reuse these jets
             for features in outputs:
                 features.unlink()
             raise
@@ -99,10 +97,7 @@ def _train_model(training: Training, job: Job, folder: Path, path: Path) -> str:
 
         fitted = fitting.FittedNetwork(training, jets, folder / "checkpoint", job.threads)
 
-    labels = json.loads((folder / "jets" / "labels.json").read_text()) | {
-        "pt_min": math.floor(max(each.pt_min for each in jets.census) / _PT_MARGIN),
-        "pt_max": math.ceil(max(each.pt_max for each in jets.census) * _PT_MARGIN),
-    }
+    labels = json.loads((folder / "jets" / "labels.json").read_text())
     model = fitted.exported()
     for key, value in labels.items():
         model.metadata_props.add(key=f"lundframe.{key}", value=str(value))
@@ -116,7 +111,7 @@ def _train_model(training: Training, job: Job, folder: Path, path: Path) -> str:
 
 
 def _labels(features: Path) -> dict[str, Any]:
-    """What an OnnxTagger needs to make the features of this output again."""
+    """Returns the labels from which an OnnxTagger can make the features of this output again."""
     with reading.opened(features) as (file, records):
         [chain] = file["lundframe_features_chain"]["text"].array().tolist()
     return {"format_version": MODEL_FORMAT_VERSION, "chain": chain, **records[0]["chain"][-1]["properties"]}

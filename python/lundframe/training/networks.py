@@ -32,7 +32,7 @@ class Network(nn.Module):
         return [torch.optim.Adam(self.parameters(), fused=True)]
 
     def learning_rate(self, progress: float) -> float:
-        """When this share of the most epochs is done."""
+        """Returns the learning rate once this share of the most epochs is done."""
         return 1e-3
 
 

@@ -21,13 +21,15 @@ class Recipe:
 
 RECIPES = {
     "likelihood": Recipe("the log-likelihood ratio of the primary plane"),
-    "likelihood_secondary": Recipe("the same with the secondary plane", settings=["secondary=true", "leading=mass"]),
+    "likelihood_secondary": Recipe(
+        "the log-likelihood ratio of the primary and secondary planes", settings=["secondary=true", "leading=mass"]
+    ),
     "bdt": Recipe("loose D2 and mass in a boosted decision tree", "loose_d2", epochs=400),
     "dnn": Recipe("a dense network on the Lund sequence", "sequence"),
     "lstm": Recipe("an LSTM on the Lund sequence", "sequence"),
-    "lstm_secondary": Recipe("the same with the secondary plane", "two_sequences", settings=["leading=mass"]),
+    "lstm_secondary": Recipe("LSTMs on the primary and secondary planes", "two_sequences", settings=["leading=mass"]),
     "lund_cnn": Recipe("a convolutional network on Lund images", "lund_image"),
-    "jet_cnn": Recipe("the same on jet images", "jet_image"),
+    "jet_cnn": Recipe("a convolutional network on jet images", "jet_image"),
     "tree": Recipe("a network on the whole Lund tree", "tree", epochs=8),
 }
 
@@ -40,7 +42,7 @@ class Training:
     #: An option file with one LundDeclusterer, which the tagger is to follow.
     options: str = "options/spra.py"
     settings: Sequence[str] = ()
-    #: That of the inputs, where they have several.
+    #: The name of the inputs' tree, where they have several.
     tree: str | None = None
     entries: int | None = None
     epochs: int | None = None

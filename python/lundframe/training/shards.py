@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import awkward as ak
 import numpy as np
@@ -16,8 +15,7 @@ from numpy.typing import NDArray
 
 from lundframe.errors import InputError
 from lundframe.files import formats, reading
-
-Array = NDArray[Any]
+from lundframe.statistics.sample import Array
 
 #: The share of the events in each part.
 PARTS = {"training": 0.8, "validation": 0.1, "test": 0.1}
@@ -31,7 +29,7 @@ _TABLES = ("Features_first", "Features_second")
 class Batch:
     """Some jets. Each table is a matrix, of which each jet has `rows` rows."""
 
-    #: 1 for signal.
+    #: The label is 1 for signal and 0 for background.
     label: Array
     weight: Array
     tables: Sequence[Array]
@@ -45,7 +43,7 @@ class Batch:
         """Where each jet's rows end in each table."""
         return [np.cumsum(rows) for rows in self.rows]
 
-    def take(self, jets: Array) -> Batch:
+    def take(self, jets: NDArray[np.integer]) -> Batch:
         tables = []
         for table, rows, ends in zip(self.tables, self.rows, self._ends, strict=True):
             sizes = rows[jets]
@@ -58,7 +56,7 @@ class Batch:
 
 @dataclass
 class Census:
-    """Of one class."""
+    """The totals of one class. The pt is that of the jets' axes, in GeV."""
 
     jets: int = 0
     weight: float = 0
@@ -76,7 +74,7 @@ class Shards:
         self.sizes: dict[str, int] = index["sizes"]
 
     def read(self, part: str, random: np.random.Generator | None = None) -> Iterator[Batch]:
-        """A shard at a time. The weights are scaled so that both classes weigh the same, and a jet 1 on average."""
+        """Yields each shard. The weights are scaled so that both classes weigh the same, and their mean is 1."""
         scales = np.array([sum(self.sizes.values()) / 2 / each.weight for each in self.census])
         paths = sorted(self._folder.glob(f"{part}*"))
         for position in random.permutation(len(paths)) if random else range(len(paths)):
@@ -104,7 +102,7 @@ def write(folder: Path, outputs: Sequence[Path], seed: int) -> None:
     census, sizes, tables = [Census(), Census()], np.zeros((len(CLASSES), len(PARTS)), int), 0
 
     for label, output in enumerate(outputs):
-        for jets, pt, events in read_features(output, label, "Features_pt"):
+        for jets, pt, events in read_features(output, label, "Features_axisPt"):
             part = random.choice(len(PARTS), events.max() + 1, p=list(PARTS.values()))[events]
             shard = (np.cumsum(shards) - shards)[part] + random.integers(shards[part])
             for number in np.unique(shard):
@@ -130,22 +128,27 @@ def _uncompressed_bytes(output: Path) -> int:
         return 1 + sum(int(branch.uncompressed_bytes) for branch in file[formats.TREE].branches)
 
 
-def read_features(output: Path, label: int, branch: str) -> Iterator[tuple[Batch, Array, Array]]:
-    """The jets that are not empty, with each one's value of a further branch and the number of its event."""
+def read_events(output: Path, branches: Sequence[str]) -> Iterator[ak.Array]:
+    """Yields those of the branches that the output has, for about one shard of events at a time."""
     with reading.opened_root(output) as file:
         tree = file[formats.TREE]
-        names = [name for name in _TABLES if name in tree]
         step = max(_SHARD_BYTES * tree.num_entries // _uncompressed_bytes(output), 1)
-        for entries in tree.iterate(filter_name=["Features_*", "Input_weight", branch], step_size=int(step)):
-            rows = [_flat(entries[f"{name}Rows"]) for name in names]
-            if not (good := rows[0] > 0).any():
-                continue
-            events = np.repeat(np.arange(len(entries)), ak.to_numpy(ak.num(entries.Features_pt)))[good]
-            tables = [_flat(entries[name]).reshape(sizes.sum(), -1) for name, sizes in zip(names, rows, strict=True)]
-            weight = ak.to_numpy(entries.Input_weight)[events]
-            jets = Batch(np.full(len(events), label, np.int8), weight, tables, [sizes[good] for sizes in rows])
-            yield jets, _flat(entries[branch])[good], events
+        yield from tree.iterate(filter_name=list(branches), step_size=int(step))
 
 
-def _flat(lists: ak.Array) -> Array:
+def read_features(output: Path, label: int, branch: str) -> Iterator[tuple[Batch, Array, NDArray[np.integer]]]:
+    """Yields the jets that are not empty, with each one's value of a further branch and the number of its event."""
+    for stored in read_events(output, [*_TABLES, *(f"{name}Rows" for name in _TABLES), "Input_weight", branch]):
+        names = [name for name in _TABLES if name in stored.fields]
+        rows = [flat(stored[f"{name}Rows"]) for name in names]
+        if not (good := rows[0] > 0).any():
+            continue
+        events = np.repeat(np.arange(len(stored)), ak.to_numpy(ak.num(stored[branch])))[good]
+        tables = [flat(stored[name]).reshape(sizes.sum(), -1) for name, sizes in zip(names, rows, strict=True)]
+        weight = ak.to_numpy(stored.Input_weight)[events]
+        jets = Batch(np.full(len(events), label, np.int8), weight, tables, [sizes[good] for sizes in rows])
+        yield jets, flat(stored[branch])[good], events
+
+
+def flat(lists: ak.Array) -> Array:
     return np.asarray(ak.flatten(lists))

@@ -1,0 +1,52 @@
+"""The range of pt and the jet radii that a trained network is for."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from lundframe.backend import interpreter
+from lundframe.errors import InputError, blamed_on
+from lundframe.files import reading
+from lundframe.statistics.sample import Array
+from lundframe.training import shards
+
+#: A model's range of pt is this much wider than that of its jets, whose extremes other samples will sometimes pass.
+_PT_MARGIN = 1.05
+
+
+def pt_labels(census: Sequence[shards.Census]) -> dict[str, float]:
+    """The range starts where both classes have jets, and ends at the hardest jet."""
+    low = max(each.pt_min for each in census)
+    if low > min(each.pt_max for each in census):
+        spans = (
+            f"the {n} has {c.pt_min:.0f} to {c.pt_max:.0f} GeV" for n, c in zip(shards.CLASSES, census, strict=True)
+        )
+        raise InputError(f"{' and '.join(spans)}, but a model needs both classes at the same jet pt")
+    return {"pt_min": math.floor(low / _PT_MARGIN), "pt_max": math.ceil(max(c.pt_max for c in census) * _PT_MARGIN)}
+
+
+def radius_labels(outputs: Sequence[Path]) -> dict[str, float]:
+    """Takes each class's output of a TaggerFeatures. The result is empty if the jets do not show their radius."""
+    cpp = interpreter.cpp()
+    training = cpp.TrainingRadius()
+    for output in outputs:
+        with reading.opened_root(output) as file:
+            for text in file["lundframe_features_radius"]["text"].array().tolist():
+                training.stated.push_back(float(text))
+        for jets in _reach_histogram(output, training.bins, cpp.longestReach):
+            training.histograms.push_back(jets)
+    with blamed_on("the model"), interpreter.translated_errors():
+        radii = training.radii()
+    return {} if radii.holdsAll() else {"radius_min": radii.min, "radius_max": radii.max}
+
+
+def _reach_histogram(output: Path, bins: int, end: float) -> Array:
+    total = np.zeros(bins)
+    for events in shards.read_events(output, ["Features_reach"]):
+        reach = shards.flat(events.Features_reach)
+        total += np.histogram(reach[reach > 0], bins, (0, end))[0]
+    return total
