@@ -30,6 +30,17 @@ from support import files
 
 TAGGERS = [(LikelihoodTagger, "w"), (OnnxTagger, "w_bdt")]
 COARSE = {"pt_edges": [500, 7000], "mass_step": 0.25, "z_step": 1, "plane_step": 2, "angle_step": 2}
+HEADER = """
+struct Dropping {
+  struct Config { double cut = DEFAULT; };
+  template <class Schema> static void describe(Schema& s) {
+    s.input("jets", "The jets.");
+    s.property("cut", &Config::cut, "A number.");
+  }
+  explicit Dropping(const Config&) {}
+  lundframe::Jets operator()(const lundframe::Jets& jets) const { BODY }
+};
+"""
 
 
 def rescaled(jets=None):
@@ -145,6 +156,21 @@ def test_the_preprocessing_of_a_further_input_counts(run, hadd):
     assert ak.all(run(LikelihoodTagger("Tag", cones(lambda jets: Spra("Other", jets)), model=model)).Tag.status < 2)
     with pytest.raises(ConfigurationError, match=r"different preprocessing: ConeConstituents has jets=\[\] here.*Spra"):
         run(LikelihoodTagger("Tag", cones(lambda jets: jets), model=model))
+
+
+def test_a_model_notices_that_a_users_header_has_changed(run, hadd):
+    def preprocessing(default, body):
+        Path("Dropping.h").write_text(HEADER.replace("DEFAULT", default).replace("BODY", body))
+        return LundDeclusterer("Lund", lundframe.load_algorithm("Dropping.h")("Own", Jets("LundJet")))
+
+    model = model_of(hadd, preprocessing("1", "return jets;"))
+    assert ak.all(run(LikelihoodTagger("Tag", preprocessing("1", "return jets;"), model=model)).Tag.status < 2)
+    for default, body, complaint in [
+        ("2", "return jets;", "has cut=2 here, but had cut=1"),
+        ("1", "return jets.size() > 1 ? jets : lundframe::Jets{};", "has header.content="),
+    ]:
+        with pytest.raises(ConfigurationError, match=f"different preprocessing: .*Dropping {complaint}"):
+            run(LikelihoodTagger("Tag", preprocessing(default, body), model=model))
 
 
 def test_the_second_pass_needs_the_preprocessing_of_the_first(hadd):

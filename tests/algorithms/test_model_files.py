@@ -10,7 +10,7 @@ from lundframe import ConfigurationError, LikelihoodTagger, LundframeError, Onnx
 from lundframe.backend import interpreter, subprocesses
 
 SHIPPED = installation.SAMPLE.parent
-TRIALS = int(os.environ.get("LUNDFRAME_TEST_TRIALS", "25"))
+TRIALS = int(os.environ.get("LUNDFRAME_TEST_TRIALS", "40"))
 
 
 def damaged(content, random):

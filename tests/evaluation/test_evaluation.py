@@ -4,13 +4,30 @@ from pathlib import Path
 import awkward as ak
 import numpy as np
 import pytest
+import uproot
 
 import lundframe
-from lundframe import ConfigurationError, Define, Filter, Job, evaluation, options
+from lundframe import (
+    ConfigurationError,
+    Define,
+    Filter,
+    HadronMultiplicityTagger,
+    Jets,
+    JetSelection,
+    JetVariation,
+    Job,
+    LikelihoodTagger,
+    LundDeclusterer,
+    OnnxTagger,
+    Spra,
+    evaluation,
+    options,
+)
 from lundframe.commands.cli import main
 from lundframe.evaluation import Scores
 from lundframe.evaluation.resilience import zeta
 from lundframe.statistics import Estimate, Roc
+from support import files
 
 
 @pytest.fixture(scope="module")
@@ -69,17 +86,90 @@ def test_a_cut_on_the_mass_sculpts_it_and_an_unrelated_one_does_not(evaluate):
     assert float(table[1][-1]) == pytest.approx(1.5 - 0.75 * math.log2(3), abs=0.02)
 
 
-def test_scores_come_from_the_files_that_have_them(outputs, run, lund):
-    tagger = Define("Mass_score", "LundJet_mass")
-    events = run(lund, tagger, Define("Other_score", "1.f"), format="rntuple")
-    found = evaluation.read_scores([str(outputs[0]), "out.root"], ["Tree", "Mass", "Other"])
-    assert {name: len(jets.score) for name, jets in found.items()} == {"Tree": 501, "Mass": 1502, "Other": len(events)}
-    np.testing.assert_array_equal(found["Mass"].score[501:], ak.flatten(events.LundJet.mass))
+def test_outputs_of_one_input_are_joined_jet_by_jet(outputs, run, lund):
+    events = run(lund, Define("Heavy_score", "LundJet_mass"), Define("Event_score", "1.f * event"), format="rntuple")
+    found = evaluation.read_scores(["out.root", str(outputs[0])], ["Tree", "Mass", "Heavy", "Event"])
+    assert {len(jets.score) for jets in found.values()} == {501}
+    np.testing.assert_allclose(found["Mass"].score, -abs(found["Heavy"].score - 80), atol=1e-4)
+    np.testing.assert_array_equal(found["Heavy"].score, ak.flatten(events.LundJet.mass[events.run == 22]))
+    np.testing.assert_array_equal(found["Event"].score, found["Tree"].weight)
     with pytest.raises(ConfigurationError, match="the background has no masses"):
         evaluation.sculpting(found, found)
     empty = {"Tag": Scores(np.zeros(0), np.zeros(0))}
     with pytest.raises(ConfigurationError, match="Tag: the parton signal is empty"):
         evaluation.resilience(sample([1, 2]), sample([0, 2]), empty, sample([0, 2]))
+
+
+def test_every_tagger_is_judged_on_the_same_jets(run, jets):
+    """A score that the input has for all jets, beside a model that follows a selection and does not score them all."""
+    factor = ak.where((ak.local_index(jets, axis=1) + np.arange(len(jets))) % 3 == 0, 0.06, 1)
+    files.WRITERS["cms_v15"]("in.root", ak.with_field(jets, files.single(jets.pt * factor), "pt"))
+    reader = Jets("LundJet")
+    selected = JetSelection("Sel", JetSelection("Central", reader, eta_max=1), pt_max=2300)
+    tagger = LikelihoodTagger("Tag", LundDeclusterer("Lund", Spra("Spra", selected)))
+    chain = [tagger, Define("Own_score", "FatJet_pt"), Define("Late_score", "Sel_mass")]
+    events = run(*chain, inputs="in.root", drop="Central_*")
+    scored = events.Tag.status < 2
+    assert 20 < ak.sum(scored) < ak.count(scored) < ak.count(events.Own_score)
+
+    found = evaluation.read_scores(["out.root"], extra="LundJet_mass")
+    np.testing.assert_array_equal(found["Tag"].score, ak.flatten(events.Tag.score[scored]))
+    np.testing.assert_allclose(found["Own"].score, 2 * ak.flatten(events.Sel.pt[scored]), rtol=1e-5)
+    for masses in (found["Late"].score, *(each.extra for each in found.values())):
+        np.testing.assert_array_equal(masses, ak.flatten(events.Sel.mass[scored]))
+    assert {row[1] for row in evaluation.roc(found, found).table[1:]} == {str(ak.sum(scored))}
+    assert len(evaluation.read_scores(["out.root"], ["Own"])["Own"].score) == ak.count(events.Own_score)
+    with pytest.raises(ConfigurationError, match="Sel_mass does not have a value for each jet of Own_score"):
+        evaluation.read_scores(["out.root"], ["Own"], "Sel_mass")
+
+    Job(chain=chain, inputs="in.root", output="out.root", drop="Sel_index").run()
+    with pytest.raises(ConfigurationError, match="has no Sel_index"):
+        evaluation.read_scores(["out.root"])
+
+
+def test_scores_of_different_collections_are_refused(run):
+    run(
+        HadronMultiplicityTagger("A", Jets("LundJet")),
+        HadronMultiplicityTagger("B", Jets("Truth", collection="GenJet")),
+    )
+    with pytest.raises(ConfigurationError, match="B_score does not have a value for each jet of A_score"):
+        evaluation.read_scores(["out.root"])
+
+
+def test_events_that_pass_only_under_a_variation_are_skipped(run):
+    jets = Jets("LundJet")
+    tagger = HadronMultiplicityTagger("Tag", jets)
+    events = run(
+        JetVariation("Up", jets, "Input_seed", particle_scale=1.05), Filter("Hard", "Any(LundJet_pt > 2200)"), tagger
+    )
+    with uproot.open("out.root") as file:
+        assert file["lund"].num_entries > len(events)
+    [(name, found)] = evaluation.read_scores(["out.root"]).items()
+    assert (name, found.score.tolist()) == ("Tag", ak.flatten(events.Tag.score).tolist())
+
+
+def test_samples_whose_taggers_differ_are_refused(outputs, run, fails, evaluate):
+    lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
+    run(Filter("Some", "event % 2 == 0"), OnnxTagger("Tree", lund, model="w_bdt"))
+    words = ["--taggers", "Tree", "--background", "out.root"]
+    assert "Tree.model" in fails("evaluate", "roc", "--signal", outputs[0], *words)
+    assert "Tree" in evaluate("roc", *words, "--may-differ", "Tree.model")
+
+
+def test_an_efficiency_that_needs_unscored_jets_is_not_measured():
+    signal, background = sample([3, 2, -999, -999]), sample([2, 1, 0, -999])
+    assert evaluation.roc(signal, background, [0.5, 0.7]).table[1][-1] == "not measured"
+    assert evaluation.roc(signal, background, [0.5]).table[1][-1].startswith("4")
+    assert evaluation.roc(sample([-999]), sample([-999]), [0.5]).table[1][-2:] == ["not measured"] * 2
+    with pytest.raises(ConfigurationError, match=r"too few signal jets a score to reach an efficiency of 0\.7"):
+        evaluation.sculpting(signal, background, 0.7)
+    none_left = evaluation.resilience(sample([3, 2]), sample([0, 1]), sample([3, 1]), sample([0, 1]))
+    assert none_left.table[1][1] == "not measured"
+
+
+def test_repeated_lists_add_up(evaluate):
+    table = evaluate("roc", "--taggers", "Tree", "--taggers", "Mass", "--efficiency", "0.8", "--efficiency", "0.9")
+    assert {name: len(row) for name, row in table.items()} == {"Tree": 5, "Mass": 5}
 
 
 def test_resilience_is_equation_18(evaluate, outputs):
@@ -139,7 +229,8 @@ def test_contributions_add_up_to_the_score(evaluate, outputs, run, lund):
         ("roc", ["--efficiency", "40"], "an efficiency is 40, but must be above 0 and at most 1"),
         ("roc", ["--title", r"$\nonsense$"], "cannot be drawn"),
         ("sculpting", ["--mass", "LundJet_mas"], 'did you mean "LundJet_mass"?'),
-        ("sculpting", ["--mass", "Lund_mass"], "Lund_mass does not have a value for each of Likelihood_score"),
+        ("sculpting", ["--mass", "Lund_mass"], "Lund_mass does not have a value for each jet of Likelihood_score"),
+        ("sculpting", ["--efficiency", "0.5", "--efficiency", "0.7"], "but takes one"),
     ],
 )
 def test_mistakes(outputs, fails, kind, arguments, message):

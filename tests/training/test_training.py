@@ -167,8 +167,9 @@ def test_a_mass_window_hides_the_mass(samples, run):
     ],
 )
 def test_mistakes(samples, capfd, arguments, message, status):
-    words = ["train", "lstm", "--signal", *samples[0], "--background", *samples[1], "--output", "model.onnx"]
-    assert main([*words, *arguments]) == status
+    words = ["train", "lstm", "--signal", *samples[0], "--background", *samples[1]]
+    output = [] if "--output" in arguments else ["--output", "model.onnx"]
+    assert main([*words, *output, *arguments]) == status
     assert message in capfd.readouterr().err.splitlines()[-1]
     assert not list(Path().iterdir())
 
@@ -199,6 +200,20 @@ def test_classes_with_no_pt_in_common_are_refused(samples, jets):
     files.write_jets("soft.root", ak.with_field(jets, files.single(jets.pt / 10), "pt"))
     with pytest.raises(InputError, match="needs both classes at the same jet pt"):
         train(Training("bdt", ["soft.root"], samples[1]), "model.onnx")
+
+
+def test_a_variation_in_the_option_file_adds_no_jets(samples):
+    Path("varied.py").write_text(
+        """
+import lundframe as lf
+jets = lf.Jets("LundJet")
+up = lf.JetVariation("Up", jets, "Input_seed", particle_scale=1.05)
+job = lf.Job(chain=[up, lf.Filter("Hard", "All(LundJet_pt > 2200)"), lf.LundDeclusterer("Lund", jets)])
+"""
+    )
+    output = jobs.run_once(jobs.job_for(Training("lstm", *samples, options="varied.py"), 1), "W", samples[0], Path("w"))
+    [(_, pt, _)] = shards.read_features(output, 0, "Features_axisPt")
+    assert 2200 < pt.min() < 2250
 
 
 def test_no_file_may_be_both_signal_and_background(samples, fails):

@@ -7,11 +7,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from lundframe.commands import add_command, add_picture_arguments
+from lundframe.commands import add_command, add_may_differ, add_picture_arguments, refuse_repeated_options
 from lundframe.commands.plot import add_jet_arguments
+from lundframe.errors import ConfigurationError
 
 if TYPE_CHECKING:
-    from lundframe.evaluation import Report
+    from lundframe.evaluation import Report, Scores
 
 Evaluation = Callable[[argparse.Namespace], "Report"]
 
@@ -23,20 +24,24 @@ def add_to(commands: Any) -> None:
 
     def add(name: str, evaluation: Evaluation, summary: str, *samples: str) -> argparse.ArgumentParser:
         parser = add_command(kinds, name, partial(_evaluate, evaluation), summary)
+        refuse_repeated_options(parser)
         for sample in samples:
             parser.add_argument(
                 f"--{sample}", required=True, nargs="+", action="extend", metavar="FILE", help="outputs with scores"
             )
         if samples:
             parser.add_argument(
-                "--taggers", nargs="+", default=["*"], metavar="NAME", help="with wildcards (default: all)"
+                "--taggers", nargs="+", action="extend", metavar="NAME", help="with wildcards (default: all)"
             )
+            add_may_differ(parser)
         add_picture_arguments(parser, name)
         return parser
 
     both, signal = ("signal", "background"), "of the signal (default: %(default)s)"
     roc = add("roc", _roc, "ROC curves, AUC and rejection", *both)
-    roc.add_argument("--efficiency", type=float, nargs="+", default=[0.3, 0.4, 0.5, 0.7], help=signal)
+    roc.add_argument(
+        "--efficiency", type=float, nargs="+", action="extend", help="of the signal (default: 0.3 0.4 0.5 0.7)"
+    )
     roc.add_argument("--reference", default="", metavar="NAME", help="the ratios' denominator (default: the first)")
 
     partons = ("parton-signal", "parton-background")
@@ -71,27 +76,36 @@ def _evaluate(evaluate: Evaluation, arguments: argparse.Namespace) -> str:
     return f"{report}\nWrote {path}."
 
 
-def _roc(arguments: argparse.Namespace) -> Report:
-    from lundframe.evaluation import read_scores, roc
+def _scores(arguments: argparse.Namespace, sample: str, extra: str = "") -> dict[str, Scores]:
+    from lundframe.evaluation import read_scores
 
-    signal, background = (read_scores(files, arguments.taggers) for files in (arguments.signal, arguments.background))
-    return roc(signal, background, arguments.efficiency, arguments.reference, arguments.title)
+    return read_scores(getattr(arguments, sample), arguments.taggers or ["*"], extra, arguments.may_differ)
+
+
+def _roc(arguments: argparse.Namespace) -> Report:
+    from lundframe.evaluation.roc import EFFICIENCIES, roc
+
+    signal, background = _scores(arguments, "signal"), _scores(arguments, "background")
+    return roc(signal, background, arguments.efficiency or EFFICIENCIES, arguments.reference, arguments.title)
 
 
 def _resilience(arguments: argparse.Namespace) -> Report:
-    from lundframe.evaluation import read_scores, resilience
+    from lundframe.evaluation import resilience
 
-    names = ("signal", "background", "parton_signal", "parton_background")
-    samples = {name: read_scores(getattr(arguments, name), arguments.taggers) for name in names}
-    scans = {label or pattern: pattern for label, _, pattern in (scan.rpartition("=") for scan in arguments.scan)}
+    scans: dict[str, str] = {}
+    for label, _, pattern in (scan.rpartition("=") for scan in arguments.scan):
+        if scans.setdefault(label or pattern, pattern) != pattern:
+            raise ConfigurationError(f'--scan has the label "{label}" twice, but each scan needs its own')
+    samples = {
+        name: _scores(arguments, name) for name in ("signal", "background", "parton_signal", "parton_background")
+    }
     return resilience(**samples, efficiency=arguments.efficiency, scans=scans, title=arguments.title)
 
 
 def _sculpting(arguments: argparse.Namespace) -> Report:
-    from lundframe.evaluation import read_scores, sculpting
+    from lundframe.evaluation import sculpting
 
-    signal = read_scores(arguments.signal, arguments.taggers)
-    background = read_scores(arguments.background, arguments.taggers, arguments.mass)
+    signal, background = _scores(arguments, "signal"), _scores(arguments, "background", arguments.mass)
     return sculpting(signal, background, arguments.efficiency, arguments.title)
 
 

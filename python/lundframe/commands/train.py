@@ -6,12 +6,13 @@ import argparse
 import dataclasses
 from typing import Any
 
-from lundframe.commands import add_command
+from lundframe.commands import add_command, refuse_repeated_options
 from lundframe.training.recipes import RECIPES, Training
 
 
 def add_to(commands: Any) -> None:
     train = add_command(commands, "train", _train, "train a tagger on your own signal and background")
+    refuse_repeated_options(train)
     kinds = "; ".join(f"{name}: {recipe.summary}" for name, recipe in RECIPES.items())
     train.add_argument("tagger", choices=RECIPES, metavar="TAGGER", help=kinds)
     for sample in ("signal", "background"):

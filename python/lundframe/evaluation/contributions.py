@@ -1,4 +1,4 @@
-"""What the likelihood makes of one jet."""
+"""What each emission of one jet contributes to its likelihood."""
 
 from __future__ import annotations
 
@@ -9,12 +9,13 @@ import numpy as np
 
 from lundframe.errors import ConfigurationError, suggestion
 from lundframe.evaluation.report import Report
+from lundframe.evaluation.scores import UNSCORED
 from lundframe.files import reading
 from lundframe.plots import diagram, style
 
 
 def contributions(path: str, entry: int = 0, jet: int = 0, tagger: str = "", title: str = "") -> Report:
-    """One jet's Lund diagram, with what each emission adds to the score of `tagger` or else the first that says."""
+    """Draws one jet's Lund diagram with what each emission adds to the score. By default it takes the first tagger."""
     chain = reading.read_metadata(path).jobs[0]["chain"]
     tables = {
         each["name"]: each["inputs"][0]
@@ -31,6 +32,10 @@ def contributions(path: str, entry: int = 0, jet: int = 0, tagger: str = "", tit
 
     [event] = reading.read(path, entry, entry + 1)
     planes, score = event[tables[tagger]], float(event[tagger].score[jet])
+    if score == UNSCORED:
+        raise ConfigurationError(
+            f"{tagger} gave jet {jet} of entry {entry} no score; choose one within its model's range"
+        )
     rows = ak.to_numpy(planes[jet])
     terms = np.asarray(event[tagger].contribution)[ak.sum(ak.num(planes[:jet])) :][: len(rows)]
     points = [(-math.log(r["delta"]), math.log(r["kt"]), t) for r, t in zip(rows, terms, strict=True) if t and r["kt"]]

@@ -1,4 +1,4 @@
-"""What an evaluation gives."""
+"""The picture and the table that an evaluation gives."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from matplotlib.figure import Figure
 
 from lundframe.statistics import Estimate
+from lundframe.tables import markdown_table
 
 
 @dataclass(frozen=True)
@@ -18,15 +19,15 @@ class Report:
     table: Sequence[Sequence[str]]
 
     def __str__(self) -> str:
-        """The table in Markdown, with aligned columns."""
-        widths = [max(map(len, column)) for column in zip(*self.table, strict=True)]
-        heads, *rows = (" | ".join(map(str.ljust, row, widths)) for row in self.table)
-        return "".join(f"| {line} |\n" for line in (heads, " | ".join("-" * width for width in widths), *rows))
+        """The table in Markdown."""
+        return markdown_table(self.table[0], self.table[1:]) + "\n"
 
 
 def written(estimate: Estimate) -> str:
-    """To the second digit of the error."""
+    """Rounds to the second digit of the error. A NaN stands for something that was not measured."""
     value, error = map(float, estimate)
+    if math.isnan(value):
+        return "not measured"
     if not (math.isfinite(value) and 0 < error < math.inf):
         return f"{value:.4g}"
     digits = max(1 - math.floor(math.log10(error)), 0)

@@ -11,18 +11,22 @@ import numpy as np
 
 from lundframe.errors import ConfigurationError, blamed_on, suggestion
 from lundframe.evaluation.report import Report, written
-from lundframe.evaluation.scores import Sample, require_same_taggers, roc_of
+from lundframe.evaluation.scores import Sample, cut_at, require_same_taggers, roc_of
 from lundframe.plots import style
 from lundframe.statistics import Estimate
 
 
 def zeta(*pairs: tuple[Estimate, Estimate]) -> Estimate:
-    """Eq. 18, from each class's efficiency with and without those effects. It is infinite if nothing changes."""
+    """Eq. 18: ζ = (Σ (Δε / mean ε)²)^(−1/2), from each class's efficiency with and without those effects.
+
+    It is infinite if nothing changes, and NaN if no jet of a class passes either way.
+    """
     shifts, errors = [], []
     for (one, one_error), (other, other_error) in pairs:
-        if mean := (one + other) / 2:
-            shifts.append((one - other) / mean)
-            errors.append(math.hypot(other * one_error, one * other_error) / mean**2)
+        if not (mean := (one + other) / 2) > 0:
+            return Estimate(math.nan, math.nan)
+        shifts.append((one - other) / mean)
+        errors.append(math.hypot(other * one_error, one * other_error) / mean**2)
     if (size := math.hypot(*shifts)) == 0:
         return Estimate(math.inf, math.inf)
     return Estimate(1 / size, math.hypot(*np.multiply(shifts, errors)) / size**3)
@@ -44,7 +48,7 @@ def resilience(
 
     def point(name: str) -> tuple[Estimate, Estimate]:
         curve = roc_of(name, signal, background)
-        cut = curve.threshold(efficiency)
+        cut = cut_at(name, curve, efficiency)
         classes = {"signal": (signal, parton_signal), "background": (background, parton_background)}
         with blamed_on(name):
             pairs = [

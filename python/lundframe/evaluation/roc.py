@@ -10,10 +10,12 @@ from matplotlib.ticker import FormatStrFormatter, LogLocator, NullFormatter
 
 from lundframe.errors import ConfigurationError, suggestion
 from lundframe.evaluation.report import Report, written
-from lundframe.evaluation.scores import Sample, require_same_taggers, roc_of
+from lundframe.evaluation.scores import UNSCORED, Sample, require_same_taggers, roc_of
 from lundframe.plots import style
 from lundframe.statistics import Estimate, Roc
 from lundframe.statistics.sample import Array
+
+EFFICIENCIES = (0.3, 0.4, 0.5, 0.7)
 
 # A curve ends where its relative error exceeds this.
 _NOISE = 0.45
@@ -23,11 +25,11 @@ _GRID = np.linspace(0.1, 1, 91)
 def roc(
     signal: Sample,
     background: Sample,
-    efficiencies: Sequence[float] = (0.3, 0.4, 0.5, 0.7),
+    efficiencies: Sequence[float] = EFFICIENCIES,
     reference: str = "",
     title: str = "",
 ) -> Report:
-    """The curves with their statistical errors, and below them their ratios to `reference` or else the first."""
+    """Draws the curves with their statistical errors, and below them their ratios to `reference` or else the first."""
     require_same_taggers(signal=signal, background=background)
     reference = reference or next(iter(signal))
     if reference not in signal:
@@ -42,10 +44,15 @@ def roc(
 
 
 def _read_off(curve: Roc, efficiencies: Sequence[float]) -> tuple[list[Estimate], Array]:
-    """The table's figures, and the rejection and its error on the grid."""
+    """Returns the table's figures, and the rejection and its error on the grid.
+
+    A jet without a score is always rejected, so a tagger may not reach every efficiency.
+    """
+    missing = Estimate(np.nan, np.nan)
     value, error = curve.rejection(_GRID)
-    band = np.where(error < _NOISE * value, [value, error], np.nan)
-    return [Estimate(curve.auc, curve.auc_error), *map(curve.rejection, efficiencies)], band
+    band = np.where((error < _NOISE * value) & (curve.threshold(_GRID) != UNSCORED), [value, error], np.nan)
+    auc = Estimate(curve.auc, curve.auc_error) if np.any(curve.thresholds != UNSCORED) else missing
+    return [auc, *(missing if curve.threshold(e) == UNSCORED else curve.rejection(e) for e in efficiencies)], band
 
 
 def _drawn(bands: Mapping[str, Array], reference: str, title: str) -> Figure:

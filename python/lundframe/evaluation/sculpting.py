@@ -8,7 +8,7 @@ import numpy as np
 
 from lundframe.errors import ConfigurationError
 from lundframe.evaluation.report import Report
-from lundframe.evaluation.scores import Sample, Scores, require_same_taggers, roc_of
+from lundframe.evaluation.scores import Sample, Scores, cut_at, require_same_taggers, roc_of
 from lundframe.plots import style
 from lundframe.statistics.sample import Array
 
@@ -16,7 +16,7 @@ _BINS = 30
 
 
 def divergence(one: Array, other: Array) -> float:
-    """Jensen and Shannon's, in bits: 0 for equal distributions, and 1 for two with no bin in common."""
+    """The Jensen-Shannon divergence H((P + Q)/2) − (H(P) + H(Q))/2 in bits, from 0 (equal) to 1 (disjoint)."""
 
     def entropy(shares: Array) -> float:
         return float(-shares[shares > 0] @ np.log2(shares[shares > 0]))
@@ -39,7 +39,7 @@ def _shape(jets: Scores, weight: Array, top: float) -> Array:
 def sculpting(signal: Sample, background: Sample, efficiency: float = 0.5, title: str = "") -> Report:
     """The background must have been read with the mass as its extra branch."""
     require_same_taggers(signal=signal, background=background)
-    cuts = {name: roc_of(name, signal, background).threshold(efficiency) for name in signal}
+    cuts = {name: cut_at(name, roc_of(name, signal, background), efficiency) for name in signal}
     first = next(iter(background.values()))
     if not 0 < (top := float(np.quantile(_masses(first), 0.95))) < np.inf:
         raise ConfigurationError(f"the background's masses reach {top:g}, but must be finite and reach above 0")

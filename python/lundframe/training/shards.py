@@ -129,11 +129,12 @@ def _uncompressed_bytes(output: Path) -> int:
 
 
 def read_events(output: Path, branches: Sequence[str]) -> Iterator[ak.Array]:
-    """Yields those of the branches that the output has, for about one shard of events at a time."""
+    """Yields those of the branches that the output has, in the events that pass the nominal filters."""
     with reading.opened_root(output) as file:
         tree = file[formats.TREE]
         step = max(_SHARD_BYTES * tree.num_entries // _uncompressed_bytes(output), 1)
-        yield from tree.iterate(filter_name=list(branches), step_size=int(step))
+        for events in tree.iterate(filter_name=[*branches, formats.PASSES], step_size=int(step)):
+            yield events[events[formats.PASSES]] if formats.PASSES in events.fields else events
 
 
 def read_features(output: Path, label: int, branch: str) -> Iterator[tuple[Batch, Array, NDArray[np.integer]]]:
