@@ -63,7 +63,7 @@ def alice(event):
 def test_preset(name, bins, select):
     jets = files.simulated(entries=slice(250))
     jets = jets[ak.num(jets) > 0]
-    files.sample("in.root", jets)
+    files.sample("in.root", jets, whole_events=True)
     particles = ak.flatten(jets, axis=2)
     chosen, coordinate = select(files.momenta(particles), abs(particles.pdgId) == 13)
     planes = oracle.fastjet_planes(chosen)
@@ -87,7 +87,7 @@ def test_preset(name, bins, select):
 def test_a_jet_scale_moves_jets_up_across_the_cut_of_a_preset():
     jets = files.simulated(entries=slice(100))
     jets = jets[ak.num(jets) > 0]
-    files.sample("in.root", ak.with_field(jets, jets.pt / 3, "pt"))
+    files.sample("in.root", ak.with_field(jets, jets.pt / 3, "pt"), whole_events=True)
     job = options.load(options.find("cms_r08"))
     found = next(component for component in with_inputs(job.chain) if component.name == "Found")
     job.chain, job.inputs = [JetVariation("Up", found, "Input_seed", jet_scale=1.1), job.chain[0]], "in.root"

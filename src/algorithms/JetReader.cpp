@@ -4,19 +4,21 @@
 
 namespace lundframe {
 
-/// One entry of the columns that are not the particles' own. Null where the reader has none.
+/// One event's columns, other than those of the particles. A pointer is null where the reader has no such column.
 struct JetColumns {
   const InputColumn *jet_index{}, *counts{}, *begin{}, *end{}, *particle_index{}, *references{};
-  const InputColumn *pt{}, *px{}, *py{}, *raw_factor{}, *eta{}, *phi{};
+  const InputColumn *pt{}, *px{}, *py{}, *pz{}, *raw_factor{}, *eta{}, *phi{};
+  std::vector<const InputColumn*> in_jets_indices, in_jets_counts;
   const InputColumn* first_of_particles{};
-  bool same_nesting = true; ///< Whether all of the particles' columns are divided alike.
+  bool same_nesting = true; ///< Whether all of the particles' columns have the same inner lengths.
 };
 
-/// Where one of the reader's columns goes: into a collection of particles, or else to the jets.
+/// Says where one of the reader's columns goes. Exactly one of the pointers is set.
 struct ColumnTarget {
   int collection;
   Column ParticleTable::* ofParticles;
   const InputColumn* JetColumns::* ofJets;
+  std::vector<const InputColumn*> JetColumns::* ofList = nullptr;
 };
 
 namespace {
@@ -48,6 +50,7 @@ constexpr std::pair<std::string ReaderConfig::*, const InputColumn * JetColumns:
     {&ReaderConfig::jet_pt, &JetColumns::pt},
     {&ReaderConfig::jet_px, &JetColumns::px},
     {&ReaderConfig::jet_py, &JetColumns::py},
+    {&ReaderConfig::jet_pz, &JetColumns::pz},
     {&ReaderConfig::jet_raw_factor, &JetColumns::raw_factor},
     {&ReaderConfig::jet_eta, &JetColumns::eta},
     {&ReaderConfig::jet_phi, &JetColumns::phi}};
@@ -58,39 +61,135 @@ Links linkByShape(Span<const ParticleTable> tables, const JetColumns& stored, in
   return Links::fromCounts(stored.first_of_particles->counts, stored.same_nesting ? rows : -1);
 }
 
+/// Flat columns with no link hold one jet, or a whole event.
+bool isUndivided(const ReaderConfig& config, const JetColumns& stored) {
+  return !stored.jet_index && !stored.counts && !stored.begin && !stored.references && !config.padded &&
+         config.cone_radius == 0 && !stored.first_of_particles->nested;
+}
+
+/// It is negative if no column gives it.
+int storedJetCount(const JetColumns& stored) {
+  const InputColumn* const column = stored.pt ? stored.pt : stored.px;
+  return column ? column->values.size() : -1;
+}
+
 Links link(const ReaderConfig& config, Span<const ParticleTable> tables, const JetColumns& stored) {
-  const InputColumn* const jetColumn = stored.pt ? stored.pt : stored.px;
-  const int jets = jetColumn ? jetColumn->values.size() : -1;
+  const int jets = storedJetCount(stored);
   if (config.cone_radius > 0)
     return Links::fromCones(stored.eta->values, stored.phi->values, config.cone_radius, tables);
-  if (config.padded) return Links::fromPadding(tables[0], jetColumn ? jets : 1);
-  if (stored.references) {
-    Links links = Links::fromCounts(stored.references->counts, stored.references->values.size());
-    links.followIndices(stored.references->values.integers());
-    links.followUniqueIds(tables);
-    return links;
-  }
+  if (config.padded) return Links::fromPadding(tables[0], jets < 0 ? 1 : jets);
 
-  const int rows = stored.particle_index ? stored.particle_index->values.size() : totalSize(tables);
-  Links links = stored.jet_index ? Links::fromJetIndices(stored.jet_index->values.integers(), jets)
-                : stored.counts  ? Links::fromCounts(stored.counts->values.integers(), rows)
+  const InputColumn* const indices = stored.references ? stored.references : stored.particle_index;
+  const int rows = indices ? indices->values.size() : totalSize(tables);
+  Links links = stored.references  ? Links::fromCounts(stored.references->counts, rows)
+                : stored.jet_index ? Links::fromJetIndices(stored.jet_index->values.integers(), jets)
+                : stored.counts    ? Links::fromCounts(stored.counts->values.integers(), rows)
                 : stored.begin ? Links::fromRanges(stored.begin->values.integers(), stored.end->values.integers(), rows)
                                : linkByShape(tables, stored, rows);
-  if (stored.particle_index) links.followIndices(stored.particle_index->values.integers());
+
+  // Lengths that disagree show that jets or particles were removed from some of the columns only.
+  if (stored.jet_index) links.stray += std::abs(stored.jet_index->values.size() - rows);
+  if (stored.counts && indices) links.stray += std::max(rows - static_cast<int>(links.rows.size()), 0);
+  if (stored.begin) links.stray += std::max(stored.end->values.size() - stored.begin->values.size(), 0);
+  if (jets >= 0 && !isUndivided(config, stored)) links.stray += std::max(static_cast<int>(links.ends.size()) - jets, 0);
+
+  if (indices) links.followIndices(indices->values.integers());
+  if (stored.references) links.followUniqueIds(tables);
   return links;
 }
 
-void compareWithStored(Jet& jet, const ReaderConfig& config, const JetColumns& stored, double unit) {
-  const auto value = [&](const InputColumn* column) {
-    return column && jet.index < column->values.size() ? column->values[jet.index] : 0;
+StoredAxis storedAxis(int jet, const JetColumns& stored, double unit) {
+  const auto value = [jet](const InputColumn* column) {
+    return column && jet < column->values.size() ? std::optional(column->values[jet]) : std::nullopt;
   };
-  const double calibrated = stored.pt ? value(stored.pt) : std::hypot(value(stored.px), value(stored.py));
-  const double raw = calibrated * (1 - value(stored.raw_factor)) * unit, pt = jet.pt();
-  jet.stored_pt = raw > 0 && raw < unlimited ? raw : 0;
-  if (config.calibrated && jet.stored_pt > 0 && pt > 0) jet.axis = jet.momentum * (calibrated * unit / pt);
-  if (pt > config.pt_limit) jet.closure = Closure::above_limit;
-  else if (jet.size > 0 && jet.stored_pt > 0 && std::abs(pt / jet.stored_pt - 1) > config.closure_tolerance)
-    jet.closure = pt > jet.stored_pt ? Closure::high : Closure::low;
+  StoredAxis axis{value(stored.pt).value_or(0), 0, value(stored.eta), value(stored.phi)};
+  if (const auto px = value(stored.px), py = value(stored.py); px && py && !stored.pt) {
+    axis.calibrated_pt = std::hypot(*px, *py);
+    if (axis.calibrated_pt > 0) axis.phi = std::atan2(*py, *px);
+    if (const auto pz = value(stored.pz); pz && axis.calibrated_pt > 0) axis.eta = std::asinh(*pz / axis.calibrated_pt);
+  }
+  if (axis.eta == 0.0 && axis.phi == 0.0) axis.eta = axis.phi = std::nullopt; // they were never filled
+  axis.calibrated_pt *= unit;
+  axis.raw_pt = axis.calibrated_pt * (1 - value(stored.raw_factor).value_or(0));
+  return axis;
+}
+
+/// Gives each jet its closure and its axis, and rejects those that fail a check.
+void checkJets(Jets& jets, const ReaderConfig& config, JetLimits limits, const JetColumns& stored, double unit) {
+  if (isUndivided(config, stored) && storedJetCount(stored) < 0) limits.width_limit = unlimited;
+  const auto isBroken = [](const Jet& jet) { return jet.status == JetStatus::broken_link; };
+  ReadingCounts& counts = jets.counts;
+  counts.has_bad_link = counts.stray_links > 0 || std::any_of(jets.begin(), jets.end(), isBroken);
+  // No cone depends on another. Any other link may have moved to the wrong jet or particle.
+  const bool linksAreSuspect = counts.has_bad_link && config.cone_radius == 0;
+
+  for (Jet& jet : jets.jets) {
+    if (jet.status != JetStatus::good) continue;
+    const StoredAxis axis = storedAxis(jet.index, stored, unit);
+    if (const double pt = jet.pt(); axis.raw_pt > 0 && axis.raw_pt < unlimited) {
+      jet.closure = pt / axis.raw_pt;
+      counts.closure_low += jet.closure < 1 - limits.closure_tolerance;
+      counts.closure_high += jet.closure > 1 + limits.closure_tolerance;
+      if (config.calibrated && pt > 0) jet.axis = jet.momentum * (axis.calibrated_pt / pt);
+    }
+    const JetStatus status =
+        linksAreSuspect ? JetStatus::suspect_links : judgeJet(jet, jets.constituents(jet), axis, limits);
+    if (status != JetStatus::good) jets.reject(jet, status);
+  }
+}
+
+bool hasOnlyJetParticles(int particles, const JetColumns& stored) {
+  if (particles == 0 || (stored.in_jets_indices.empty() && stored.in_jets_counts.empty())) return false;
+  double inJets = 0;
+  for (const InputColumn* column : stored.in_jets_counts)
+    for (const int count : column->values.integers()) inJets += count;
+  std::vector<char> seen(particles);
+  for (const InputColumn* column : stored.in_jets_indices)
+    for (const int row : column->values.integers())
+      if (row >= 0 && row < particles) inJets += !std::exchange(seen[row], 1);
+  return inJets >= particles;
+}
+
+/// The fewest failures that can show a file to be wrong. Good files have one or two, and any part of one must pass.
+constexpr double fewestFailures = 3;
+
+/// Throws if more than half of `all` jets, and at least `fewest`, have a fault.
+void refuseIfMost(double failing, double all, double fewest, const std::string& fault, const char* subject = "jets") {
+  if (failing > all / 2 && failing >= fewest)
+    throw ConfigurationError(std::to_string(std::llround(failing)) + " of " + std::to_string(std::llround(all)) + " " +
+                             subject + " " + fault);
+}
+
+void reviewLinks(const Counts& counts) {
+  if (counts.at("bad_link_events") < fewestFailures) return;
+  const double jets = counts.at("jets"), broken = counts.at("broken_link");
+  if (jets == 0) throw ConfigurationError("every link leads to a jet that is not stored: check jet_index and jet_pt");
+  refuseIfMost(broken, jets, 1,
+               "link to particles that are not there: the links belong to another collection, or it was not saved");
+  refuseIfMost(broken + counts.at("suspect_links"), jets, 1,
+               "are in events with a link to a jet or a particle that is not stored: if jets or particles were "
+               "removed, the links must be renumbered");
+}
+
+/// `filled` is the number of jets whose constituents could be read.
+void reviewAgreement(const Counts& counts, double filled, const ReaderConfig& config) {
+  const double wide = counts.at("too_wide"), offPt = counts.at("wrong_pt"), offAxis = counts.at("wrong_axis");
+  const double high = counts.at("closure_high"), low = counts.at("closure_low");
+  const std::string areWide = "are no jets, since their constituents are spread wider than width_limit, " +
+                              toText(config.width_limit) + ": check the angles and the links, or raise the limit";
+  const std::string areOffAxis = "are further from their stored axis than axis_tolerance, " +
+                                 toText(config.axis_tolerance) + ": check the angles and the links, or raise it";
+  refuseIfMost(wide, filled, fewestFailures, areWide);
+  refuseIfMost(
+      high + low, filled, fewestFailures,
+      std::string("fail the closure: their constituents sum to ") +
+          (high > low ? "more than the stored pt. Weights such as PUPPI's may be missing"
+                      : "less than the stored pt. Weights may be applied that the jets did not have") +
+          ", or the links or units are wrong. If the stored jets are calibrated, raise closure_tolerance from " +
+          toText(config.closure_tolerance));
+  refuseIfMost(offAxis, filled, fewestFailures, areOffAxis);
+  refuseIfMost(wide + offPt + offAxis, filled, fewestFailures,
+               "are too wide, or contradict their stored pt or axis: check the angles and the links");
 }
 
 template <class Rows, class Row, class Value> int countEqual(const Rows& rows, Value Row::* member, Value value) {
@@ -101,11 +200,12 @@ template <class Rows, class Row, class Value> int countEqual(const Rows& rows, V
 
 } // namespace
 
-/// The reader's columns, and what each is for.
+/// Knows the reader's columns, and what each is for.
 class JetReader::Bindings {
 public:
   explicit Bindings(const Config& chosen) : config(chosen) {
     config.checkConsistency();
+    limits = config.limits();
     for (int collection = 0; collection < config.collections(); ++collection) {
       for (const auto& [names, member] : particleRoles)
         if (Config::has(config.*names, collection)) add((config.*names)[collection], {collection, member, nullptr});
@@ -119,18 +219,20 @@ public:
     }
     for (const auto& [name, member] : jetRoles)
       if (!(config.*name).empty()) add(config.*name, {0, nullptr, member});
+    for (const std::string& name : config.in_jets_indices)
+      add(name, {0, nullptr, nullptr, &JetColumns::in_jets_indices});
+    for (const std::string& name : config.in_jets_counts) add(name, {0, nullptr, nullptr, &JetColumns::in_jets_counts});
   }
 
-  /// Points `filled`, a copy of `tables`, to one entry's particles, and returns the entry's other columns.
+  /// Points `filled`, a copy of `tables`, to one event's particles, and returns the event's other columns.
   JetColumns bind(const InputColumn* column, std::vector<ParticleTable>& filled) const {
     JetColumns stored;
     for (std::size_t i = targets_.size(); i-- > 0; column = column->previous) {
       while (!column->values) column = column->previous;
       const ColumnTarget& target = targets_[i];
-      if (target.ofJets) {
-        stored.*target.ofJets = column;
-        continue;
-      }
+      if (target.ofJets) stored.*target.ofJets = column;
+      if (target.ofList) (stored.*target.ofList).push_back(column);
+      if (!target.ofParticles) continue;
       filled[target.collection].*target.ofParticles = column->values;
       if (stored.first_of_particles && stored.first_of_particles->counts != column->counts) stored.same_nesting = false;
       stored.first_of_particles = column;
@@ -139,6 +241,7 @@ public:
   }
 
   const Config config;
+  JetLimits limits{};
   std::vector<std::string> columns;
   std::vector<ParticleTable> tables;
 
@@ -174,44 +277,48 @@ Jets JetReader::operator()(const InputColumn& last) const {
   const JetColumns stored = bindings_->bind(&last, tables);
   const Span<const ParticleTable> particles(tables.data(), static_cast<int>(tables.size()));
   Jets jets = collectJets(particles, link(bindings_->config, particles, stored));
-  for (Jet& jet : jets.jets) compareWithStored(jet, bindings_->config, stored, tables[0].unit);
+  checkJets(jets, bindings_->config, bindings_->limits, stored, tables[0].unit);
+  jets.counts.has_only_jet_particles = hasOnlyJetParticles(totalSize(particles), stored);
   return jets;
 }
 
 void JetReader::review(const Counts& counts) const {
   const Config& config = bindings_->config;
-  const auto refuseIfMost = [](double failing, double all, const std::string& what) {
-    if (failing > all / 2)
-      throw ConfigurationError(std::to_string(std::llround(failing)) + " of " + std::to_string(std::llround(all)) +
-                               " jets " + what);
-  };
-  const double jets = counts.at("jets");
-  const double filled = jets - counts.at("empty") - counts.at("not_finite") - counts.at("broken_link");
-  refuseIfMost(counts.at("broken_link"), jets,
-               "link to particles that are not there: the links belong to another collection, or it was not saved");
-  refuseIfMost(counts.at("not_finite"), jets, "have momenta that are not finite: check the columns");
-  if (filled == 0) refuseIfMost(jets, jets, "have no constituents: check the links and the weights");
-  if (jets == 0 && counts.at("stray_links") > 0)
-    throw ConfigurationError("every link leads to a jet that is not stored: check jet_index and jet_pt");
-  refuseIfMost(counts.at("above_pt_limit"), filled,
+  const double jets = counts.at("jets"), empty = counts.at("empty"), notFinite = counts.at("not_finite");
+  const double filled = jets - empty - notFinite - counts.at("broken_link");
+  reviewLinks(counts);
+  const std::string areNotFinite = "have momenta that are not finite: check the columns";
+  refuseIfMost(notFinite, jets, fewestFailures, areNotFinite);
+  refuseIfMost(counts.at("wholly_not_finite"), jets - empty, 1, areNotFinite);
+  constexpr double fewestEmptyJets = 5; // some files store the constituents of central or matched jets only
+  if (filled == 0) refuseIfMost(empty, jets, fewestEmptyJets, "have no constituents: check the links and the weights");
+
+  refuseIfMost(counts.at("above_pt_limit"), filled, 1,
                "are above " + toText(config.pt_limit) +
-                   " GeV: if the file is in MeV, set unit; otherwise raise pt_limit");
-  const double high = counts.at("closure_high"), low = counts.at("closure_low");
-  refuseIfMost(
-      high + low, filled,
-      std::string("fail the closure: their constituents sum to ") +
-          (high > low ? "more than the stored pt. Weights such as PUPPI's may be missing"
-                      : "less than the stored pt. Weights may be applied that the jets did not have") +
-          ", or the links or units are wrong. If the stored jets are calibrated, raise closure_tolerance from " +
-          toText(config.closure_tolerance));
+                   " GeV: if the file is in MeV, set unit, and give files in "
+                   "different units a job each; otherwise raise pt_limit");
+  refuseIfMost(counts.at("below_pt_floor"), filled, 1,
+               "are too soft to be in MeV: if the file is in GeV, set unit, and give files in different units a job "
+               "each; otherwise lower pt_floor from " +
+                   toText(config.pt_floor));
+  refuseIfMost(counts.at("only_jet_particles"), filled, 1,
+               "have no particle outside the stored jets, so the file does not hold whole events: read its stored "
+               "jets, or make it with `simulate --whole-events` or PFNano's allPF",
+               "events");
+  reviewAgreement(counts, filled, config);
+
+  constexpr double fewestNeutrals = 10;
+  if (config.needs_photons && Config::has(config.pdg_id, 0) && counts.at("photons") == 0 &&
+      counts.at("neutral_hadrons") >= fewestNeutrals)
+    throw ConfigurationError("no particle is a photon, so " + joined(config.pdg_id) +
+                             " was never filled: set pdg_id to \"\", or give this file a job of its own");
 }
 
 Array<float> JetReader::closures(const Jets& jets) {
-  return tabulate<float>(jets, [](const Jet& jet) { return jet.stored_pt > 0 ? jet.pt() / jet.stored_pt : 0; });
+  return tabulate<float>(jets, [](const Jet& jet) { return jet.closure; });
 }
 
 int JetReader::count(const Jets& jets, Kind kind) { return countEqual(jets.particles, &Particle::kind, kind); }
 int JetReader::count(const Jets& jets, JetStatus status) { return countEqual(jets, &Jet::status, status); }
-int JetReader::count(const Jets& jets, Closure closure) { return countEqual(jets, &Jet::closure, closure); }
 
 } // namespace lundframe

@@ -2,6 +2,22 @@
 
 namespace lundframe {
 
+JetLimits ReaderConfig::limits() const {
+  // One jet may be further off than most jets may. A wide tolerance is for constituents that lack a part of the stored
+  // jet, as tracks do, and in a single jet that part can be nearly all.
+  const double margin = 1.5 * closure_tolerance + 0.03;
+  const double low = !closure_range.empty() ? closure_range[0] : closure_tolerance > 0.25 ? 0 : 1 - margin;
+  const double high = !closure_range.empty() ? closure_range[1] : 1 + margin;
+  const bool isCone = cone_radius > 0;
+  return {closure_tolerance,
+          std::min(low, 1 - closure_tolerance),
+          std::max(high, 1 + closure_tolerance),
+          isCone ? unlimited : axis_tolerance,
+          isCone ? unlimited : width_limit * std::max(radius, 1.0),
+          unit == Unit::MeV ? pt_floor : 0,
+          pt_limit};
+}
+
 void ReaderConfig::checkConsistency() const {
   const auto require = [](bool condition, const std::string& complaint) {
     if (!condition) throw ConfigurationError(complaint);
@@ -27,6 +43,9 @@ void ReaderConfig::checkConsistency() const {
   require(!calibrated || !jet_pt.empty() || !jet_px.empty(), "calibrated needs jet_pt");
   require(begin.empty() == end.empty(), "begin and end go together");
   require(jet_px.empty() == jet_py.empty(), "jet_px and jet_py go together");
+  require(jet_pz.empty() || !jet_px.empty(), "jet_pz needs jet_px and jet_py");
+  require(closure_range.empty() || (closure_range.size() == 2 && closure_range[0] < closure_range[1]),
+          "closure_range is " + listed(closure_range) + ", but must be a lowest and a highest closure");
   require(particle_index.empty() || indexed, "particle_index needs jet_index, counts, or begin and end");
   require(!padded || collections() == 1, "padded needs a single collection");
   require(cone_radius == 0 || (!jet_eta.empty() && !jet_phi.empty()), "cone_radius needs jet_eta and jet_phi");

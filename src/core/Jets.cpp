@@ -27,4 +27,18 @@ void Jets::closeNewJet(JetStatus status) {
   jets.back().axis = jets.back().momentum;
 }
 
+void Jets::reject(Jet& jet, JetStatus status) {
+  particles.erase(particles.begin() + jet.first, particles.begin() + jet.first + jet.size);
+  for (Jet* later = &jet + 1; later != jets.data() + jets.size(); ++later) later->first -= jet.size;
+  jet.size = 0;
+  jet.momentum = jet.axis = {};
+  jet.status = status;
+}
+
+JetStatus Jets::firstFault() const {
+  for (const Jet& jet : jets)
+    if (jet.status != JetStatus::good && jet.status != JetStatus::empty) return jet.status;
+  return JetStatus::good;
+}
+
 } // namespace lundframe

@@ -8,7 +8,7 @@ namespace {
 
 constexpr int nowhere = -1;
 
-/// No entry has this many jets: a larger index is a broken one, and must not size an array.
+/// No event has this many jets: a larger index is a broken one, and must not size an array.
 constexpr int maxJetsInEntry = 100000;
 
 void closeLinks(Links& links) { links.ends.push_back(static_cast<int>(links.rows.size())); }
@@ -67,7 +67,8 @@ bool dropEmptyParticles(Jets& jets, std::size_t first) {
     return particle.pt == 0 || (std::isfinite(particle.pt + particle.e) && (particle.pt < 0 || particle.e <= 0));
   });
   const bool finite = std::all_of(suspect, end, isUsable);
-  jets.dropped_particles += static_cast<int>(jets.particles.end() - end);
+  jets.counts.wholly_not_finite += !finite && std::none_of(begin, end, isUsable);
+  jets.counts.dropped_particles += static_cast<int>(jets.particles.end() - end);
   jets.particles.erase(end, jets.particles.end());
   return finite;
 }
@@ -157,7 +158,7 @@ void Links::followIndices(const std::vector<int>& indices) {
 }
 
 void Links::followUniqueIds(Span<const ParticleTable> tables) {
-  // An entry's ids are nearly consecutive, so their low bits make a hash table with few collisions. No object has id 0.
+  // An event's ids are nearly consecutive, so their low bits make a hash table with few collisions. No object has id 0.
   struct Slot {
     int id, row;
   };
@@ -188,7 +189,7 @@ void Links::followUniqueIds(Span<const ParticleTable> tables) {
 
 Jets collectJets(Span<const ParticleTable> tables, const Links& links) {
   Jets jets;
-  jets.stray_links = links.stray;
+  jets.counts.stray_links = links.stray;
   jets.jets.reserve(links.ends.size());
   jets.particles.reserve(links.rows.size());
   int begin = 0;

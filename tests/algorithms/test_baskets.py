@@ -9,7 +9,7 @@ import pytest
 import uproot
 
 import lundframe
-from lundframe import Constituents, Filter, InputError, Jets
+from lundframe import Constituents, Define, Filter, InputError, Jets
 from lundframe.backend import interpreter
 from support import files
 
@@ -48,7 +48,14 @@ void writeAs(const char* path, const std::string& way, bool flushed) {
 }
 
 struct BasketBase { float pt; ClassDefInlineNV(BasketBase, 1) };
-struct BasketAngles { float eta, phi; ClassDefInlineNV(BasketAngles, 1) };
+struct BasketAngles {
+  float eta, phi;
+  Double32_t plain;
+  Double32_t ranged; //[-4,4,20]
+  Double32_t short_; //[0,0,10]
+  Float16_t half;
+  ClassDefInlineNV(BasketAngles, 1)
+};
 struct BasketTrack : TObject, BasketBase { BasketAngles angles; ClassDefInlineOverride(BasketTrack, 1) };
 struct BasketJet : TObject { TRefArray tracks{4, 10}; ClassDefInlineOverride(BasketJet, 1) };
 
@@ -60,7 +67,7 @@ void writeObjects(const char* path) {
   auto* const jet = new (jets[0]) BasketJet;
   for (int i = 0; i < 3; ++i) {
     auto* const track = new (tracks[i]) BasketTrack;
-    track->pt = 1 + i, track->angles = {0.5f * i, -0.25f * i};
+    track->pt = 1 + i, track->angles = {0.5f * i, -0.25f * i, 0.5 * i, -0.25 * i, 0.5 * i, -0.25f * i};
     if (i > 0) jet->tracks.AddAt(track, 9 + i);
   }
   tree.Fill();
@@ -128,6 +135,42 @@ def test_inherited_and_nested_members_and_references_that_count_from_ten(write, 
     jets = Jets("Found", references="Jet.tracks", unique_id="Track.fUniqueID", **momenta)
     [[found]] = run(Constituents("Part", jets), inputs="in.root").Part
     np.testing.assert_allclose([found.pt, found.eta, found.phi], [[2, 3], [0.5, 1], [-0.25, -0.5]], rtol=1e-6)
+
+
+@pytest.mark.parametrize(("eta", "phi"), [("plain", "ranged"), ("short_", "half")])
+def test_nested_members_of_truncated_types(write, run, eta, phi):
+    interpreter.root().writeObjects("in.root")
+    jets = Jets("Found", pt="Track.pt", eta=f"Track.angles.{eta}", phi=f"Track.angles.{phi}")
+    [[found]] = run(Constituents("Part", jets), inputs="in.root").Part
+    np.testing.assert_allclose([found.eta, found.phi], [[0, 0.5, 1], [0, -0.25, -0.5]], atol=1e-5)
+
+
+def test_a_weight_that_is_a_second_base_member(write, run):
+    interpreter.root().writeObjects("in.root")
+    assert run(Define("one", "1"), inputs="in.root", weight="Track.pt[0]").Input.weight.tolist() == [1]
+
+
+@pytest.mark.parametrize("use", ["copy", "define", "filter", "input", "varied"])
+def test_a_job_refuses_members_that_rdataframe_would_misread(write, run, use):
+    interpreter.root().writeObjects("in.root")
+    jets = Jets("Found", pt="Track.pt", eta="Track.angles.eta", phi="Track.angles.phi")
+    chain = {
+        "copy": [jets],
+        "define": [Define("sum", "Sum(Track.angles.eta)")],
+        "filter": [Filter("Some", "Track.fUniqueID.size() > 0 && Track.pt.at(0) > 0")],
+        "input": [lundframe.TaggedWalk("Walk", lundframe.LundDeclusterer("Lund", jets), "Track.angles.eta")],
+        "varied": [lundframe.WeightVariation("Same", "Input_weight", "Input_entry"), jets],
+    }[use]
+    with pytest.raises(lundframe.LundframeError, match=r'RDataFrame gives wrong numbers for the column "Track\.'):
+        run(*chain, inputs="in.root", copy=["Track.angles.half"] * (use == "copy"))
+
+
+def test_apply_refuses_members_that_rdataframe_would_misread(write):
+    interpreter.root().writeObjects("in.root")
+    frame = interpreter.root().RDataFrame("Events", "in.root")
+    total = Jets("Found", pt="Track.pt", eta="Track.angles.eta", phi="Track.angles.phi").apply(frame).Sum("Found_pt")
+    with pytest.raises(Exception, match="RDataFrame gives wrong numbers"):
+        total.GetValue()
 
 
 def test_arrays_without_offsets_are_refused(write, run):

@@ -108,7 +108,9 @@ def test_loose_d2_is_that_of_the_observables(run, lund):
     np.testing.assert_allclose(np.concatenate(tables(events, "Shape", 2)), expected, rtol=1e-6, atol=1e-4)
 
 
-def test_features_are_finite_for_odd_jets(run, lund):
+def test_features_are_finite_for_odd_jets(run):
+    lund = LundDeclusterer("Lund", Jets("LundJet", pt_limit=1e8))
+
     def particle(pt, eta, phi, charge=1):
         return {"pt": pt, "eta": eta, "phi": phi, "mass": 0.0, "charge": charge, "pdgId": 211 if charge else 22}
 

@@ -17,7 +17,7 @@ GOOD_ENTRIES = 3
 
 
 def write(odd_jet, links=None, weights=None):
-    """An entry with the odd jet between two good ones, after some good entries and before one with no jets."""
+    """Writes an event with the odd jet between two good ones, after some good events and before one with no jets."""
     entries = [[GOOD]] * GOOD_ENTRIES + [[GOOD, odd_jet, GOOD], []]
     rows = [[particle for jet in jets for particle in jet] for jets in entries]
     particles = {
@@ -45,10 +45,10 @@ def reader(**changes):
 
 @pytest.fixture
 def everything(run):
-    """Runs every algorithm, checks that nothing is NaN or infinite, and returns the entry with the odd jet."""
+    """Runs every algorithm, checks that nothing is NaN or infinite, and returns the event with the odd jet."""
 
-    def everything(jets=None):
-        jets = jets or reader()
+    def everything(**changes):
+        jets = reader(**changes)
         lund = LundDeclusterer("Lund", jets, planes="all", prongs=True)
         rescaled = [lundframe.Spra(v.title(), jets, variant=v) for v in ("spra1", "spra2", "charged")]
         chain = [
@@ -68,8 +68,7 @@ def everything(run):
                 assert ak.all(np.isfinite(branch.array())), name
             assert np.all(np.isfinite(file["likelihood_sums"].values()))
         odd = events[GOOD_ENTRIES]
-        for neighbour in (0, 2):
-            assert odd.Lund.kt[neighbour].tolist() == events.Lund.kt[0, 0].tolist()
+        assert odd.Lund.kt[0].tolist() == odd.Lund.kt[2].tolist() == events.Lund.kt[0, 0].tolist()
         assert len(events[-1].LundJet) == len(events[-1].Lund) == len(events[-1].Tag) == 0
         return odd
 
@@ -106,31 +105,37 @@ def test_a_negative_mass_counts_as_zero(everything):
     assert odd.Lund.mass[1].tolist() == odd.Lund.mass[0].tolist()
 
 
-def test_an_azimuth_too_large_to_wrap_marks_its_jet(everything):
+def test_an_azimuth_too_large_to_wrap_marks_its_jet(run):
     write([*GOOD, (50, 0.2, 1e29, 0.14)])
-    assert everything().LundJet.status.tolist() == [0, 2, 0]
+    assert run(reader(), inputs="in.root")[GOOD_ENTRIES].LundJet.status.tolist() == [0, 2, 0]
 
 
 @pytest.mark.parametrize("value", [NAN, INF, -INF])
 @pytest.mark.parametrize("field", range(5), ids=["pt", "eta", "phi", "mass", "weight"])
-def test_a_momentum_that_is_not_finite_marks_its_jet(everything, field, value):
+def test_a_momentum_that_is_not_finite_marks_its_jet(run, field, value):
     particle = [50, 0.2, 0.2, 0.14, 1]
     particle[field] = value
     write([*GOOD, particle[:4]], weights={3: float(particle[4])})
+    odd = run(reader(), inputs="in.root")[GOOD_ENTRIES].LundJet
+    assert (odd.status.tolist(), odd.nConstituents.tolist()) == ([0, 2, 0], [3, 0, 3])
+    assert count("not_finite") == 1
+
+
+def test_every_algorithm_passes_on_a_jet_that_is_not_finite(everything):
+    write([*GOOD, (50, NAN, 0.2, 0.14)])
     odd = everything()
     assert odd.LundJet.status.tolist() == odd.Spra2.status.tolist() == [0, 2, 0]
     assert (len(odd.Lund[1]), odd.Tag.status[1], odd.Tag.score[1]) == (0, 3, -999)
     assert odd.Found.status.tolist() == [2]
-    assert count("not_finite") == 1
 
 
 @pytest.mark.parametrize("index", [-1, 9, 2**31 - 1, 2**40])
-def test_a_link_out_of_range_marks_its_jet(everything, index):
+def test_a_link_out_of_range_marks_its_event(run, index):
     write(GOOD, links={1: index})
-    odd = everything()
-    assert odd.LundJet.status.tolist() == [0, 3, 0]
-    assert len(odd.Lund[1]) == 0
-    assert count("broken_link") == 1
+    odd = run(LundDeclusterer("Lund", reader()), inputs="in.root")[GOOD_ENTRIES]
+    assert odd.LundJet.status.tolist() == [4, 3, 4]
+    assert ak.count(odd.Lund.kt) == 0
+    assert (count("broken_link"), count("suspect_links")) == (1, 2)
 
 
 @pytest.mark.parametrize("size", [0, 1])
@@ -145,14 +150,14 @@ def test_jets_too_small_to_decluster_keep_their_rows(everything, size):
 @pytest.mark.parametrize("copies", [2, 3, 40, 400])
 def test_particles_at_one_point(everything, copies):
     write([(300, 0.5, 0.5, 0)] * copies)
-    odd = everything()
+    odd = everything(pt_limit=1e6)
     assert len(odd.Lund[1]) == copies - 1
     assert ak.all(odd.Lund.delta[1] < 1e-12)
 
 
 def test_particles_whose_pt_cancels(everything):
     write([(300, 0.0, 0.0, 0), (300, 0.0, np.pi, 0)])
-    assert everything().Lund.delta[1].tolist() == pytest.approx([np.pi])
+    assert everything(width_limit=INF).Lund.delta[1].tolist() == pytest.approx([np.pi])
 
 
 @pytest.mark.parametrize("turn", [np.pi - 0.1, np.pi + 1e-7, 2 * np.pi - 0.15, -np.pi - 0.1])
@@ -167,7 +172,7 @@ def test_any_range_of_phi(everything, turn):
 def test_links_to_jets_that_are_not_stored_are_counted(run):
     files.write_tree("in.root", {"p": ak.zip({"x": [[1.0, 2, 3]], "jet": [[0, 5, -1]]}), "jet_pt": [[0.0]]})
     jets = Jets("LundJet", pt="p_x", eta="p_x", phi="p_x", jet_index="p_jet", jet_pt="jet_pt")
-    assert run(jets, inputs="in.root").LundJet.nConstituents.tolist() == [[1]]
+    assert run(jets, inputs="in.root").LundJet.status.tolist() == [[4]]
     assert count("stray_links") == 1
 
 

@@ -11,8 +11,15 @@ import lundframe
 from lundframe import options, progress
 from lundframe.installation import OPTIONS
 
+WHOLE_EVENT_JOBS = ("alice.py", "atlas.py", "cms.py", "cms_r08.py")
 
-@pytest.mark.parametrize("name", sorted(path.name for path in OPTIONS.glob("*.py")))
+
+@pytest.mark.parametrize("name", WHOLE_EVENT_JOBS)
+def test_the_sample_has_no_whole_events_for_a_preset(fails, name):
+    assert "no particle outside the stored jets" in fails("run", f"options/{name}")
+
+
+@pytest.mark.parametrize("name", sorted({path.name for path in OPTIONS.glob("*.py")} - {*WHOLE_EVENT_JOBS}))
 def test_every_option_file_runs_on_the_sample(command, name):
     done = command("run", f"options/{name}", "--output", "out.root")
     counts = lundframe.read_metadata("out.root").counts

@@ -133,6 +133,7 @@ GOOD = {
     ("cms_pfnano_rntuple", ""): (24, lambda p: pfnano(p, "FatJet", "PFCands", "FatJetPFCands", weighted=True)),
     ("cms_pfcands_nolinks", ""): (6, whole_event),
     ("delphes_eflow", ""): (60, lambda p: delphes(p, "Jet", "EFlowTrack", "EFlowPhoton", "EFlowNeutralHadron")),
+    ("delphes_pfcand_puppi", "JetPUPPIAK15"): (21, lambda p: delphes(p, "JetPUPPIAK15", "ParticleFlowCandidate")),
     ("delphes_pfcand_puppi", "JetPUPPIAK8"): (22, lambda p: delphes(p, "JetPUPPIAK8", "ParticleFlowCandidate")),
     ("delphes_pfcand_puppi", "GenJetAK8"): (23, lambda p: delphes(p, "GenJetAK8", "Particle")),
     ("edm4hep_ww", ""): (26, edm4hep),
@@ -150,6 +151,7 @@ def test_good_file(run, data, name, collection, capfd):
     reader = Jets("LundJet", collection=collection)
     events = run(LundDeclusterer("Lund", reader), inputs=path)
     assert ak.count(events.LundJet.pt) == count
+    assert ak.all(events.LundJet.status <= 1)
     # CMS's forward calorimeter puts particles on an exact grid, where rounding alone says which pair is closest.
     compared = abs(events.LundJet.eta) < (3 if name == "cms_pfnano" else 10)
     oracle.assert_same_planes(events.Lund[compared], oracle.fastjet_planes(stored)[compared])
@@ -180,6 +182,12 @@ def test_bad_file(fails, data, tmp_path, name, settings, cause):
 def test_ids_that_were_never_filled_give_no_kinds(run, data):
     with pytest.raises(ConfigurationError, match="the input has only charges"):
         run(Spra("Spra", Jets("LundJet", closure_tolerance=0.1)), inputs=data / "edm4hep_fcc_spring2021.root")
+
+
+@pytest.mark.parametrize("collection", ["PFCands", "GenCands"])
+def test_a_pfnano_with_all_candidates_gives_whole_events(run, data, collection):
+    events = run(Jets("Event", collection=collection), inputs=data / "cms_pfnano.root")
+    assert events.Event.status.tolist() == [[0]] * 10
 
 
 def test_jets_found_in_an_event_without_links_are_the_stored_ones(run, data):

@@ -9,6 +9,7 @@ import lundframe
 from lundframe import options, plots
 from lundframe.commands.cli import main
 from lundframe.measurement import Binning, Density, read_density, read_response
+from support import files
 
 
 @pytest.fixture(scope="module")
@@ -18,6 +19,9 @@ def made(tmp_path_factory):
         job = options.load(options.find(name))
         options.apply_settings(job, settings)
         job.output = folder / f"{name}.root"
+        if name == "atlas":
+            job.inputs = folder / "events.root"
+            files.sample(job.inputs, files.simulated(entries=slice(400)), whole_events=True)
         job.run()
     jets = lundframe.Jets("LundJet")
     lund, truth = lundframe.LundDeclusterer("Lund", jets), lundframe.TruthJets("Gen", jets)

@@ -12,7 +12,7 @@ namespace {
 
 using Numbers = std::vector<double>;
 
-/// Random jets in a random layout: the reader's properties, and one entry of each column that they name.
+/// Random jets in a random layout: the reader's properties, and one event of each column that they name.
 class StoredJets : Random {
 public:
   explicit StoredJets(long seed) : Random(seed), sizes(1 + below(4)) {
@@ -36,8 +36,10 @@ public:
     };
     config.pt = ofParticles(ids), config.eta = ofParticles(owners), config.phi = ofParticles(owners);
     if (below(2)) config.pdg_id = ofParticles(ids);
-    config.jet_pt = store(end), config.calibrated = below(2);
+    config.jet_pt = store(end), config.calibrated = below(2), config.closure_tolerance = 1e9;
     if (below(2)) config.jet_raw_factor = store(axes);
+
+    if (below(4) == 0) config.in_jets_indices = {store(rows)}, config.in_jets_counts = {store(sizes)};
 
     if (link == Link::jet_index) config.jet_index = store(owners);
     if (link == Link::counts || link == Link::table) config.counts = store(sizes);
@@ -45,6 +47,7 @@ public:
     if (link == Link::table || (link <= Link::ranges && below(2))) config.particle_index = store(rows);
     if (link == Link::references) config.references = store(ids, true), config.unique_id = ofParticles(ids);
     if (link == Link::cones) config.cone_radius = 0.5, config.jet_eta = store(axes), config.jet_phi = store(axes);
+    else if (below(2)) config.jet_eta = store(axes), config.jet_phi = store(axes);
     config.padded = link == Link::padding;
   }
 
@@ -101,9 +104,11 @@ bool checkLinks(long seed) {
   StoredJets stored(seed);
   try {
     const Jets jets = stored.read();
-    int row = 0;
+    int row = 0, first = 0;
     for (const Jet& jet : jets) {
       require((jet.status == JetStatus::good) == (jet.size > 0), "the status does not fit the particles");
+      require(jet.first == first, "the jets' particles do not follow one another");
+      first += jet.size;
       requireFinite(std::array{jet.pt(), jet.momentum.mass()}, "a jet is not finite");
       if (stored.damaged) continue;
       require(jets.jets.size() == stored.sizes.size() && jet.size == stored.sizes[jet.index], "a jet is not as stored");

@@ -61,6 +61,11 @@ def _jet_pt(particles):
     return single(np.hypot(ak.sum(particles.px, axis=-1), ak.sum(particles.py, axis=-1)))
 
 
+def _axes(particles):
+    px, py, pz = (ak.sum(particles[field], axis=-1) for field in ("px", "py", "pz"))
+    return {"eta": single(np.arcsinh(pz / np.hypot(px, py))), "phi": single(np.arctan2(py, px))}
+
+
 def _jet_index(jets):
     return _flat(ak.broadcast_arrays(ak.local_index(jets, axis=1), jets.pt)[0])
 
@@ -86,7 +91,9 @@ def cms(path, jets, table, links=None, index="pFCandsIdx", integer=np.int32):
     particles = _flat(ak.zip(fields))
     jet_index = _integers(_jet_index(jets), integer)
     pt = _jet_pt(expected)
-    branches = _event_numbers(jets) | {"FatJet": ak.zip({"pt": pt * 2, "rawFactor": ak.full_like(pt, 0.5)})}
+    branches = _event_numbers(jets) | {
+        "FatJet": ak.zip({"pt": pt * 2, "rawFactor": ak.full_like(pt, 0.5), **_axes(expected)})
+    }
     if links is None:
         branches[table] = ak.with_field(particles, jet_index, "jetIdx")
     else:
@@ -121,6 +128,7 @@ def _with_objects(path, jets, layout, expected, pt, last, unit=1):
     }
     branches = {key: _flat(value) for key, value in columns.items()}
     branches |= {"n": _integers(ak.num(jets, axis=2)), "jet_pt": single(_jet_pt(expected) * unit)}
+    branches |= {f"jet_{key}": value for key, value in _axes(expected).items()}
     flat = write_tree(Path(path).with_suffix(".flat.root"), branches, "flat")
     macro = Path(__file__).with_name("objects.C")
     _in_root(
@@ -181,6 +189,7 @@ def edm4hep(path, jets, index, ids):
         "Jet.particles_end": _integers(ends, np.uint32),
         "Jet.momentum.x": single(ak.sum(expected.px, axis=-1)),
         "Jet.momentum.y": single(ak.sum(expected.py, axis=-1)),
+        "Jet.momentum.z": single(ak.sum(expected.pz, axis=-1)),
     }
     write_tree(path, branches, "events")
     return expected
@@ -195,7 +204,7 @@ def jetclass(path, jets):
         "isPhoton": jets.pdgId == 22,
         "isElectron": _integers(abs(jets.pdgId) == 11),
     }
-    write_tree(path, {"part": ak.zip(columns), "jet_pt": _jet_pt(expected)}, "tree")
+    write_tree(path, {"part": ak.zip(columns), "jet": ak.zip({"pt": _jet_pt(expected), **_axes(expected)})}, "tree")
     return expected[:, np.newaxis]
 
 
@@ -218,10 +227,16 @@ def lhcb(path, jets):
     return expected[:, np.newaxis]
 
 
-def sample(path, jets):
+def sample(path, jets, whole_events=False):
+    """A whole event also has a soft photon near the beam, which is in no jet."""
     expected = momenta(jets)
-    table = ak.zip({"pt": _jet_pt(expected), "nConstituents": _integers(ak.num(jets, axis=2))})
-    write_tree(path, _event_numbers(jets) | {"Jet": table, "Particle": _flat(jets)})
+    table = ak.zip({"pt": _jet_pt(expected), "nConstituents": _integers(ak.num(jets, axis=2)), **_axes(expected)})
+    particles = _flat(jets)
+    if whole_events:
+        values = {"pt": 0.125, "eta": 6, "phi": 0, "mass": 0, "charge": 0, "pdgId": 22}
+        photon = ak.zip({key: ak.full_like(particles[key][:, :1], value) for key, value in values.items()})
+        particles = ak.concatenate([particles, photon], axis=1)
+    write_tree(path, _event_numbers(jets) | {"Jet": table, "Particle": particles})
     return expected
 
 

@@ -28,17 +28,18 @@ struct StoredTower : TObject {
 };
 
 struct StoredJet : TObject {
-  float PT, Eta;
+  float PT, Eta, Phi;
   TRefArray Constituents;
   ClassDefOverride(StoredJet, 1)
 };
 
-/// `source` has flat arrays: n and jet_pt for the jets, and pt, eta, phi, last (mass or energy), charge and id.
+/// `source` has flat arrays: n, jet_pt, jet_eta and jet_phi for the jets, and pt, eta, phi, last (mass or energy), charge and id.
 void objects(const char* source, const char* target, std::string layout) {
   TFile input(source);
   TTreeReader reader("flat", &input);
   TTreeReaderArray<int> n(reader, "n"), charge(reader, "charge"), id(reader, "id");
-  TTreeReaderArray<float> jetPt(reader, "jet_pt"), pt(reader, "pt"), eta(reader, "eta"), phi(reader, "phi"),
+  TTreeReaderArray<float> jetPt(reader, "jet_pt"), jetEta(reader, "jet_eta"), jetPhi(reader, "jet_phi");
+  TTreeReaderArray<float> pt(reader, "pt"), eta(reader, "eta"), phi(reader, "phi"),
       last(reader, "last");
   TFile output(target, "RECREATE", "", 501);
   TTree tree(layout == "nested" ? "nominal" : "Delphes", "");
@@ -64,7 +65,7 @@ void objects(const char* source, const char* target, std::string layout) {
     for (auto& column : nested) column.assign(n.GetSize(), {});
     for (std::size_t j = 0, i = 0; j < n.GetSize(); ++j) {
       auto* jet = new (jets[j]) StoredJet;
-      jet->PT = jetPt[j], jet->Eta = 0;
+      jet->PT = jetPt[j], jet->Eta = jetEta[j], jet->Phi = jetPhi[j];
       for (const std::size_t end = i + n[j]; i < end; ++i) {
         int k = 0;
         for (const float value : {pt[i], eta[i], phi[i], last[i]}) nested[k++][j].push_back(value);

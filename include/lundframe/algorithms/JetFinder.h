@@ -7,7 +7,7 @@
 
 namespace lundframe {
 
-/// Finds jets among all particles of an entry, with FastJet, and lists them by falling pt.
+/// Finds jets among all particles of an event, with FastJet, and lists them by falling pt.
 class JetFinder {
 public:
   struct Config {
@@ -19,11 +19,13 @@ public:
   using Result = Jets;
 
   template <class Schema> static void describe(Schema& s) {
-    s.input("particles", "Jets whose constituents are pooled: usually a reader without links.");
-    s.property("algorithm", &Config::algorithm, oneOf({"cambridge", "kt", "antikt"}), "With E-scheme recombination.");
+    s.input("particles",
+            "The particles to cluster: usually a whole event. The constituents of several jets are pooled.");
+    s.property("algorithm", &Config::algorithm, oneOf({"cambridge", "kt", "antikt"}),
+               "The jet algorithm, with E-scheme recombination.");
     s.property("radius", &Config::radius, between(0.01, 100), "The jet radius.");
-    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Lowest jet pt kept.");
-    s.property("neutrinos", &Config::neutrinos, "Whether neutrinos take part.");
+    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Keep jets with at least this pt.");
+    s.property("neutrinos", &Config::neutrinos, "Whether neutrinos are clustered too.");
     s.leavesTaggersAlone();
     describeJetOutputs(s);
     s.counter("jets", &Jets::size, "jets found");
@@ -35,7 +37,7 @@ public:
                     : config.algorithm == JetAlgorithm::kt   ? fastjet::kt_algorithm
                                                              : fastjet::cambridge_algorithm,
                     config.radius) {
-    // FastJet notes that it has shown its banner, which is then no longer a race between threads.
+    // FastJet prints its banner once. Doing that here, silently, keeps threads from racing to do it.
     std::ostream* const stream = fastjet::ClusterSequence::fastjet_banner_stream();
     fastjet::ClusterSequence::set_fastjet_banner_stream(nullptr);
     fastjet::ClusterSequence::print_banner();
@@ -44,12 +46,11 @@ public:
 
   void connect(Lineage& lineage) const { lineage.radius = config_.radius; }
 
-  /// An entry whose particles could not be read gives one empty jet, whose status says why.
+  /// An event whose particles could not be read gives one empty jet, whose status says why.
   Result operator()(const Jets& event) const {
     Jets found;
-    for (const Jet& part : event) {
-      if (part.status == JetStatus::good || part.status == JetStatus::empty) continue;
-      found.closeNewJet(part.status);
+    if (const JetStatus fault = event.firstFault(); fault != JetStatus::good) {
+      found.closeNewJet(fault);
       return found;
     }
     std::vector<fastjet::PseudoJet> inputs;

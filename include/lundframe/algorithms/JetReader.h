@@ -6,7 +6,7 @@
 
 namespace lundframe {
 
-/// Builds jets from the columns that its properties name, of whatever numeric types.
+/// Builds jets from the columns that its properties name, which may have any numeric types, and checks each jet.
 class JetReader {
 public:
   using Config = ReaderConfig;
@@ -16,20 +16,34 @@ public:
     Config::describe(s);
     s.leavesTaggersAlone();
     describeJetOutputs(s);
-    s.output("closure", &closures, "pt over the stored raw pt; 0 where that is unknown.")
+    s.output("closure", &closures,
+             "The summed pt over the stored raw pt, also of a jet that failed a check; 0 where it is unknown.")
         .onlyWith("write_closure", s.config().write_closure);
 
     const auto with = [](auto value) { return [value](const Jets& jets) { return count(jets, value); }; };
+    const auto noted = [](auto member) { return [member](const Jets& jets) { return jets.counts.*member; }; };
     s.counter("jets", &Jets::size, "jets");
     s.counter("photons", with(Kind::photon), "photons among their constituents");
+    if (s.config().needs_photons)
+      s.counter("neutral_hadrons", with(Kind::neutral_hadron), "neutral hadrons among their constituents");
     s.counter("empty", with(JetStatus::empty), "jets with no constituents");
     s.counter("not_finite", with(JetStatus::not_finite), "jets with a momentum that is not finite");
+    s.counter("wholly_not_finite", noted(&ReadingCounts::wholly_not_finite), "jets with no finite constituent");
     s.counter("broken_link", with(JetStatus::broken_link), "jets with a link to a missing particle");
-    s.counter("dropped_particles", &Jets::dropped_particles, "particles dropped for having no pt, weight or energy");
-    s.counter("stray_links", &Jets::stray_links, "links to jets that are not stored");
-    s.counter("closure_low", with(Closure::low), "jets well below their stored pt");
-    s.counter("closure_high", with(Closure::high), "jets well above their stored pt");
-    s.counter("above_pt_limit", with(Closure::above_limit), "jets above pt_limit");
+    s.counter("suspect_links", with(JetStatus::suspect_links), "jets rejected for a bad link elsewhere in their event");
+    s.counter("wrong_pt", with(JetStatus::wrong_pt), "jets rejected for contradicting their stored pt");
+    s.counter("wrong_axis", with(JetStatus::wrong_axis), "jets rejected for contradicting their stored axis");
+    s.counter("too_wide", with(JetStatus::too_wide), "jets rejected for being wider than width_limit");
+    s.counter("above_pt_limit", with(JetStatus::above_pt_limit), "jets rejected for being above pt_limit");
+    s.counter("below_pt_floor", with(JetStatus::below_pt_floor), "jets rejected for being below pt_floor");
+    s.counter("dropped_particles", noted(&ReadingCounts::dropped_particles),
+              "particles dropped for having no pt, weight or energy");
+    s.counter("stray_links", noted(&ReadingCounts::stray_links), "links that belong to no stored jet or particle");
+    s.counter("bad_link_events", noted(&ReadingCounts::has_bad_link), "events with a broken or stray link");
+    s.counter("closure_low", noted(&ReadingCounts::closure_low), "jets well below their stored pt");
+    s.counter("closure_high", noted(&ReadingCounts::closure_high), "jets well above their stored pt");
+    s.counter("only_jet_particles", noted(&ReadingCounts::has_only_jet_particles),
+              "events with no particle outside the stored jets");
   }
 
   explicit JetReader(const Config& config) : JetReader(validated<JetReader>(config), Validated{}) {}
@@ -39,10 +53,11 @@ public:
 
   void connect(Lineage& lineage) const;
 
-  /// `last` ends the list of `columns()`.
+  /// `last` is the last member of the list of `columns()`.
   Result operator()(const InputColumn& last) const;
 
-  /// Most jets failing in one way means a wrong description of the file, not odd jets.
+  /// Throws a ConfigurationError if most of a file's jets fail in one way, which shows that the file does not fit the
+  /// properties. One or two odd jets are no such proof, unless they are in the wrong unit or wholly NaN.
   void review(const Counts& counts) const;
 
 private:
@@ -54,7 +69,6 @@ private:
   static Array<float> closures(const Jets& jets);
   static int count(const Jets& jets, Kind kind);
   static int count(const Jets& jets, JetStatus status);
-  static int count(const Jets& jets, Closure closure);
 
   std::shared_ptr<const Bindings> bindings_;
 };

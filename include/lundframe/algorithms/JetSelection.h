@@ -4,7 +4,7 @@
 
 namespace lundframe {
 
-/// Keeps the jets within cuts on their axes, which rescaling and cuts on particles leave alone. It drops no entries.
+/// Keeps the jets whose axes pass cuts. The pt that it cuts on is the branch axisPt. It drops no events.
 class JetSelection {
 public:
   struct Config {
@@ -17,15 +17,15 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets to choose from.");
-    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Lowest pt kept.");
-    s.property("pt_max", &Config::pt_max, above(0, "GeV"), "The pt must be below this.");
-    s.property("eta_max", &Config::eta_max, above(0), "The size of the pseudorapidity must be below this.");
-    s.property("rapidity_max", &Config::rapidity_max, above(0), "The size of the rapidity must be below this.");
-    s.property("jets_max", &Config::jets_max, atLeast(0), "Keeps only the first so many that pass; 0 keeps all.");
+    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Keep jets with at least this pt.");
+    s.property("pt_max", &Config::pt_max, above(0, "GeV"), "Keep jets with pt below this.");
+    s.property("eta_max", &Config::eta_max, above(0), "Keep jets with |η| below this.");
+    s.property("rapidity_max", &Config::rapidity_max, above(0), "Keep jets with |y| below this.");
+    s.property("jets_max", &Config::jets_max, atLeast(0), "Keep at most this many jets per event; 0 keeps all.");
     s.property("leading_pt_min", &Config::leading_pt_min, atLeast(0, "GeV"),
-               "Keeps none unless the first to pass is this hard.");
+               "Keep no jet of an event unless the first jet that passes has at least this pt.");
     s.property("balance_max", &Config::balance_max, atLeast(1),
-               "If finite, keeps none unless two pass, with the first's pt at most this times the second's.");
+               "If this is finite, keep no jet of an event unless two pass, with pt₁ / pt₂ at most this.");
     s.leavesTaggersAlone();
     describeJetOutputs(s);
     s.output(

@@ -5,7 +5,7 @@
 
 namespace lundframe {
 
-/// A branch with one value for each of `rows`.
+/// Returns a branch with one value for each of `rows`.
 template <class T, class Rows, class Function> Array<T> tabulate(const Rows& rows, Function function) {
   Array<T> values(rows.size());
   T* next = values.data();
@@ -13,31 +13,38 @@ template <class T, class Rows, class Function> Array<T> tabulate(const Rows& row
   return values;
 }
 
-/// The branches of every algorithm whose result is Jets.
+/// Declares the branches of every algorithm whose result is Jets.
 template <class Schema> void describeJetOutputs(Schema& s) {
   const auto add = [&](const char* name, auto getter, const char* doc) { s.output(name, getter, doc).perJet(); };
   add(
       "pt", [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.pt(); }); },
-      "pt of the summed constituents, in GeV.");
+      "The pt of the summed constituents, in GeV.");
+  add(
+      "axisPt",
+      [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return std::sqrt(jet.axis.pt2()); }); },
+      "The pt that cuts, bins and models use, in GeV: that of the jet as it was read or found, calibrated if the "
+      "reader is. Rescaling, grooming and cuts on particles leave it alone.");
   add(
       "eta", [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.eta(); }); },
-      "Their pseudorapidity.");
+      "The pseudorapidity of the summed constituents.");
   add(
       "phi",
       [](const Jets& jets) {
         return tabulate<float>(jets, [](const Jet& jet) { return std::atan2(jet.momentum.py, jet.momentum.px); });
       },
-      "Their azimuth, from -pi to pi.");
+      "The azimuth of the summed constituents, from -π to π.");
   add(
       "mass",
       [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.mass(); }); },
-      "Their mass in GeV; negative where its square is.");
+      "The mass of the summed constituents, in GeV. It is negative where m² is.");
   add(
       "nConstituents", [](const Jets& jets) { return tabulate<int>(jets, [](const Jet& jet) { return jet.size; }); },
-      "Their number.");
+      "The number of constituents.");
   add(
       "status", [](const Jets& jets) { return tabulate<int>(jets, [](const Jet& jet) { return jet.status; }); },
-      "0: good. Otherwise why it is empty: 1, no constituents; 2, a momentum that is not finite; 3, a broken link.");
+      "0 for a good jet. Any other jet is empty, and this says why: 1, no constituents; 2, a momentum that is not "
+      "finite; 3, a broken link; 4, a bad link elsewhere in the event; 5, it contradicts the stored pt; 6, it "
+      "contradicts the stored axis; 7, too wide for a jet; 8, above pt_limit; 9, below pt_floor.");
 }
 
 LUNDFRAME_PRECOMPILED(CallNode<Jets, Jets>);

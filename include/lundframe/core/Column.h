@@ -24,7 +24,7 @@ public:
 
   template <class T> Column(const std::vector<T>& values) : Column(values.data(), values.size()) {}
 
-  /// Numbers of the same type as ROOT's files hold them: most significant byte first, and at any address.
+  /// Returns a view of numbers of this type as ROOT's files hold them: most significant byte first, at any address.
   Column inFile(const char* data, int size) const {
     Column stored = *this;
     stored.data_ = data, stored.size_ = size, stored.inFile_ = true;
@@ -33,13 +33,13 @@ public:
 
   explicit operator bool() const { return bytes_ != 0; }
   int size() const { return size_; }
-  int bytes() const { return bytes_; } ///< Of one number.
+  int bytes() const { return bytes_; } ///< The size of one number.
   double operator[](int row) const;
 
   /// Copies the values at `rows` to `values`.
   void gather(const int* rows, int count, double* values) const;
 
-  /// All values as indices or counts; one that is no `int` becomes the largest.
+  /// Returns all values as indices or counts. A value outside the range of an `int` becomes the largest `int`.
   std::vector<int> integers() const;
 
 private:

@@ -20,11 +20,19 @@ struct Particle : Kinematics {
   Kind kind;
 };
 
-/// Why a jet has no constituents, if it has none.
-enum class JetStatus { good, empty, not_finite, broken_link };
-
-/// How the pt of a jet, as it was read, compares with what it should be.
-enum class Closure { plausible, low, high, above_limit };
+/// Why a jet has no constituents, if it has none. Outputs store these numbers.
+enum class JetStatus {
+  good,
+  empty,
+  not_finite,
+  broken_link,
+  suspect_links, ///< Another link of the same event leads nowhere.
+  wrong_pt,
+  wrong_axis,
+  too_wide,
+  above_pt_limit,
+  below_pt_floor
+};
 
 /// How a subjet divides into a harder prong a and a softer one b (arXiv:1807.04758, Eq. 1).
 struct Splitting {
@@ -40,13 +48,12 @@ struct Splitting {
 
 struct Jet {
   Momentum momentum; ///< The sum of the constituents.
-  Momentum axis;     ///< The jet as it was read or found, whatever has since become of its constituents.
+  Momentum axis;     ///< The jet as it was read or found, before any change to its constituents.
   int first;         ///< The position of its first constituent in `Jets::particles`.
   int size;
   int index; ///< The position among the input's jets.
   JetStatus status;
-  double stored_pt; ///< The input's own pt for this jet, before calibration; 0 where it has none.
-  Closure closure;
+  double closure; ///< The summed pt as it was read, over the input's own raw pt; 0 where the input has none.
   Splitting groomed_at = Splitting::none(); ///< Where soft drop stopped.
   double rescaling = 1;                     ///< The factor by which rescaling has changed the pt of `momentum`.
   double reach = -1;                        ///< An algorithm that removes constituents first stores `reachOf` here.
@@ -54,12 +61,21 @@ struct Jet {
   double pt() const { return std::sqrt(momentum.pt2()); }
 };
 
-/// All jets of one entry. Every particle has a finite momentum with positive pt and energy.
+/// What a reader counts in one event, beside the statuses of its jets.
+struct ReadingCounts {
+  int dropped_particles = 0;             ///< These had no pt, weight or energy.
+  int stray_links = 0;                   ///< These belong to no stored jet or particle.
+  int wholly_not_finite = 0;             ///< These jets have no finite particle at all.
+  int closure_low = 0, closure_high = 0; ///< These jets are beyond the closure's tolerance.
+  bool has_bad_link = false;
+  bool has_only_jet_particles = false; ///< The event should be whole, but has no particle outside the stored jets.
+};
+
+/// All jets of one event. Every particle has a finite momentum with positive pt and energy.
 struct Jets {
   Buffer<Jet> jets;
   Buffer<Particle> particles;
-  int dropped_particles = 0; ///< Those that the input had with no pt, weight or energy.
-  int stray_links = 0;       ///< Links to jets that the input does not hold.
+  ReadingCounts counts;
 
   auto begin() const { return jets.begin(); }
   auto end() const { return jets.end(); }
@@ -75,6 +91,12 @@ struct Jets {
 
   /// The same for a jet that has no origin, and whose axis is their sum.
   void closeNewJet(JetStatus status = JetStatus::good);
+
+  /// Takes the constituents and the momentum from one of the jets, which keeps its row and its closure.
+  void reject(Jet& jet, JetStatus status);
+
+  /// The status of the first jet that was rejected, or `good` if none was.
+  JetStatus firstFault() const;
 };
 
 } // namespace lundframe

@@ -4,16 +4,16 @@
 
 namespace lundframe {
 
-/// Which particles belong to which jet. Rows count through the particle tables one after another.
+/// Says which particles belong to which jet. Rows count through the particle tables, one table after another.
 ///
-/// There is one maker for each way in which files store this. A link that leads nowhere is kept as it
-/// is, or as −1, and `collectJets` marks its jet.
+/// There is one function for each way in which files store links. A link that leads nowhere is kept as it is, or as −1,
+/// and `collectJets` marks its jet.
 struct Links {
-  Buffer<int> ends; ///< For each jet, where its rows end.
+  Buffer<int> ends; ///< The position in `rows` at which each jet ends.
   Buffer<int> rows;
-  int stray = 0; ///< Links to jets that do not exist.
+  int stray = 0; ///< The number of links that belong to no stored jet or particle.
 
-  /// Jet after jet in the particle tables, with `counts` particles each.
+  /// The jets follow one another in the particle tables, with `counts` particles each.
   static Links fromCounts(const std::vector<int>& counts, int particles);
 
   /// Each jet is the rows from its `begin` to before its `end`.
@@ -35,6 +35,7 @@ struct Links {
   void followUniqueIds(Span<const ParticleTable> tables);
 };
 
+/// The number of particles in all tables.
 int totalSize(Span<const ParticleTable> tables);
 
 /// Builds the jets. Particles with no pt or energy are dropped; a jet with a broken link or a momentum that is not

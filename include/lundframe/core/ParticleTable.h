@@ -5,19 +5,19 @@
 
 namespace lundframe {
 
-/// One entry of a collection of particles, as the input stores it. Most columns may be missing.
+/// One event's collection of particles, as the input stores it. Most columns may be missing.
 struct ParticleTable {
-  Column pt, eta, phi; ///< Either these three
-  Column px, py, pz;   ///< or these,
-  Column energy, mass; ///< with one of these, or else `assumed_mass`.
-  Column weight;       ///< Scales the four-momentum.
+  Column pt, eta, phi; ///< A table has either these three columns or the next three.
+  Column px, py, pz;
+  Column energy, mass; ///< A table with neither of these uses `assumed_mass`.
+  Column weight;       ///< This scales the four-momentum.
   Column charge, id, is_photon, is_electron, is_muon;
-  Column unique_id; ///< What a TRefArray calls each particle.
+  Column unique_id; ///< The id by which a TRefArray refers to each particle.
 
   double assumed_mass = 0;
   double unit = 1;                   ///< The unit of momenta, in GeV.
   double charge_unit = 1;            ///< The stored charge of a proton.
-  Kind neutral_kind = Kind::unknown; ///< What a neutral particle is if no column says.
+  Kind neutral_kind = Kind::unknown; ///< The kind of a neutral particle, if no column gives it.
   Span<const int> photon_ids{nullptr, 0};
 
   /// The length of the momentum columns.
@@ -26,8 +26,8 @@ struct ParticleTable {
   /// Whether all columns have that length.
   bool isRectangular() const;
 
-  /// Writes the particles at `rows`, which must exist, as they are. One whose momentum is zero, negative, not finite
-  /// or absurdly large gets NaN for its rapidity.
+  /// Writes the particles at `rows`, which must exist. A particle whose momentum is zero, negative, not finite or too
+  /// large for a float gets NaN for its rapidity.
   void read(Span<const int> rows, Particle* particles) const;
 };
 

@@ -18,13 +18,13 @@ from lundframe.files.opening import InputFile
 _Reader = builtin("JetReader")
 _COLLECTION = Property("collection", "str", "Which jets to read; by default the large-radius ones, or the only ones.")
 _WHOLE_EVENT = Property(
-    "whole_event", "bool", "Whether to read all particles of an entry as one jet, for JetFinder.", ("false",)
+    "whole_event", "bool", "Whether to read all particles of an event as one jet, for JetFinder.", ("false",)
 )
 
 # Properties that change the numbers without any jet's status showing it.
 SILENT_PROPERTIES = ("unit", "weight", "pdg_id")
 # Properties that say how the file stores particles, and so hold for both of its levels.
-_CONVENTIONS = ("unit", "assumed_mass", "charge_unit", "photon_ids", "pt_limit")
+_CONVENTIONS = ("unit", "assumed_mass", "charge_unit", "photon_ids", "pt_limit", "pt_floor", "width_limit")
 
 
 class Jets(Component):

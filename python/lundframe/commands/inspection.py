@@ -15,6 +15,7 @@ from lundframe.job import Job
 from lundframe.run import layout_detection, review, summary
 from lundframe.run.plan import Plan, Reference
 
+_UNSHOWN = ("closure_tolerance", "closure_range", "axis_tolerance", "width_limit", "needs_photons", "photon_ids")
 # By the value of C++'s Identification.
 _CAN_RUN = (
     "declustering only: with no charges or kinds, there is no rescaling, and so no shipped tagger",
@@ -84,7 +85,7 @@ def _try(collection: layouts.Collection, file: InputFile) -> _Finding:
             closures = [c for c in interpreter.cpp().readBranch(written, "LundJet_closure") if c > 0]
 
     reading = collection.readings[chosen]
-    columns = {key: value for key, value in reading.items() if value and key not in ("closure_tolerance", "photon_ids")}
+    columns = {key: value for key, value in reading.items() if value and key not in _UNSHOWN}
     lines = [f"read with {as_keywords(columns)}"]
     if collection.finder:
         lines.append(f"it has no links to jets, so they are found with {as_keywords(collection.finder)}")

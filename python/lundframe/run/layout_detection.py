@@ -17,7 +17,18 @@ if TYPE_CHECKING:
     from lundframe.job import Job
 
 ENTRIES = 1000
-_FAULTS = ("broken_link", "not_finite", "empty", "closure_low", "closure_high", "above_pt_limit")
+_FAULTS = (
+    "broken_link",
+    "not_finite",
+    "empty",
+    "closure_low",
+    "closure_high",
+    "suspect_links",
+    "wrong_axis",
+    "too_wide",
+    "above_pt_limit",
+    "below_pt_floor",
+)
 
 
 @contextmanager

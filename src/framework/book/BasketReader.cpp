@@ -5,6 +5,8 @@
 #include <TBasket.h>
 #include <TBranchElement.h>
 #include <TLeafC.h>
+#include <TStreamerElement.h>
+#include <TStreamerInfo.h>
 #include <TTree.h>
 #include <TVirtualCollectionProxy.h>
 
@@ -13,7 +15,8 @@ namespace {
 
 template <class T> Column emptyOf() { return {static_cast<const T*>(nullptr), 0}; }
 
-/// An empty column of a type as files store it. It is missing for any other, such as the truncated Float16_t.
+/// Returns an empty column of a numeric type. The column is missing for any other type, and for Float16_t and
+/// Double32_t.
 Column storedType(int type) {
   switch (type) {
   case kFloat_t:
@@ -49,6 +52,14 @@ bool isPlain(TBranch& branch) {
          branch.GetListOfLeaves()->First()->IsA() != TLeafC::Class();
 }
 
+/// The branch of a split collection holds its size as an int.
+Column typeOfCounter(TBranch* counter) {
+  TClass* stored = nullptr;
+  EDataType number = kInt_t;
+  if (counter && isPlain(*counter)) counter->GetExpectedType(stored, number);
+  return storedType(number);
+}
+
 bool lacksOffsets(const TBranch& branch) {
   return branch.GetIOFeatures().Test(ROOT::Experimental::EIOFeatures::kGenerateOffsetMap);
 }
@@ -58,7 +69,7 @@ int intAt(const TBuffer& buffer, int position) {
 }
 
 [[noreturn]] void refuse(const TBranch& branch) {
-  RootErrors::check(); // the cause, where ROOT gave one
+  RootErrors::check(); // this throws the cause, if ROOT gave one
   throw ReadError("the branch " + std::string(branch.GetName()) + " is damaged or too short");
 }
 
@@ -98,16 +109,17 @@ inline BasketCursor::Bytes BasketCursor::load(long long entry) {
   return {*buffer_, bounds_[entry - first_], bounds_[entry - first_ + 1]};
 }
 
-inline int BasketCursor::loadCount(long long entry) {
+inline long long BasketCursor::loadCount(long long entry, const Column& type) {
   const auto [buffer, begin, end] = load(entry);
-  unsigned count = 0;
-  for (int i = begin; i < end; ++i) count = count << 8 | static_cast<unsigned char>(buffer.Buffer()[i]);
-  return std::max(static_cast<int>(count), 0); // older ROOT stored an empty array for a negative count
+  if (!type || end - begin != type.bytes()) refuse(*branch);
+  const double count = type.inFile(buffer.Buffer() + begin, 1)[0];
+  // Older ROOT stored an empty array for a negative count. No basket holds 2^31 numbers.
+  return count > 0 ? static_cast<long long>(std::min(count, 0x1p31)) : 0;
 }
 
 BasketReader::BasketReader(TBranch* branch, TBranch* counter, Storage storage, Column type, int perCount)
     : tree_(*branch->GetTree()), values_(branch), counter_(counter), storage_(storage), type_(type),
-      perCount_(perCount) {}
+      counterType_(typeOfCounter(counter)), perCount_(perCount) {}
 
 std::unique_ptr<BasketReader> BasketReader::of(TTree& tree, const std::string& column) {
   TBranch* const branch = tree.GetBranch(column.c_str());
@@ -130,11 +142,19 @@ std::unique_ptr<BasketReader> BasketReader::of(TTree& tree, const std::string& c
   }
   if (branch->IsA() != TBranchElement::Class()) return {};
 
-  const auto& element = *static_cast<TBranchElement*>(branch);
+  auto& element = *static_cast<TBranchElement*>(branch);
   if (element.GetType() == TBranchElement::kClonesMemberNode || element.GetType() == TBranchElement::kSTLMemberNode) {
     if (!element.GetBranchCount() || lacksOffsets(element)) return {};
     if (stored == TRefArray::Class() && element.GetStreamerType() == TVirtualStreamerInfo::kObject)
       return reader(element.GetBranchCount(), Storage::references, emptyOf<unsigned>());
+    if (const int type = element.GetStreamerType(); type == kDouble32_t || type == kFloat16_t) {
+      const TStreamerInfo* const info = element.GetInfo();
+      TStreamerElement* const packing = info ? info->GetElement(element.GetID()) : nullptr;
+      if (!packing || packing->GetType() != type) return {};
+      auto truncated = reader(element.GetBranchCount(), Storage::truncated, emptyOf<double>());
+      truncated->packing_ = packing;
+      return truncated;
+    }
     return reader(element.GetBranchCount(), Storage::numbers, storedType(element.GetStreamerType()));
   }
   const TVirtualCollectionProxy* const vector = stored ? stored->GetCollectionProxy() : nullptr;
@@ -142,9 +162,22 @@ std::unique_ptr<BasketReader> BasketReader::of(TTree& tree, const std::string& c
   return reader(nullptr, Storage::vector, storedType(vector->GetValueClass() ? kOther_t : vector->GetType()));
 }
 
+void BasketReader::unpackTruncated(TBuffer& buffer, long long count, int bytes) {
+  // A number with a range is an int. One with none is a float, or else an exponent and a mantissa in three bytes.
+  const bool isDouble32 = packing_->GetType() == kDouble32_t;
+  const bool hasFourBytes = packing_->GetFactor() != 0 || (isDouble32 && static_cast<int>(packing_->GetXmin()) == 0);
+  if (count * (hasFourBytes ? 4 : 3) != bytes) refuse(*values_.branch);
+  unpacked_.resize(count);
+  for (double& value : unpacked_) {
+    float half = 0;
+    if (isDouble32) buffer.ReadDouble32(&value, packing_);
+    else buffer.ReadFloat16(&half, packing_), value = half;
+  }
+}
+
 void BasketReader::read(InputColumn& column) {
   const long long entry = tree_.GetReadEntry();
-  long long count = counter_.branch ? counter_.loadCount(entry) : 1;
+  long long count = counter_.branch ? counter_.loadCount(entry, counterType_) : 1;
   auto [buffer, begin, end] = values_.load(entry);
   if (storage_ == Storage::references) {
     column.clear();
@@ -155,8 +188,14 @@ void BasketReader::read(InputColumn& column) {
     if (count != 0 || buffer.Length() != end) refuse(*values_.branch);
     return;
   }
+  if (storage_ == Storage::truncated) {
+    buffer.SetBufferOffset(begin);
+    unpackTruncated(buffer, count, end - begin);
+    column.values = unpacked_;
+    return;
+  }
   if (storage_ == Storage::vector) {
-    constexpr int header = 6; // its length in bytes, and a version
+    constexpr int header = 6; // the vector's length in bytes, and a version
     if (end - begin < header + 4) refuse(*values_.branch);
     count = intAt(buffer, begin + header);
     begin += header + 4;

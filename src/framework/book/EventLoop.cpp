@@ -74,7 +74,7 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
   node = node.Define("Input_entry", Number([this] { return begin_ + *progress_ - 1; }));
   double* const missing = &results_->counts["Input.missing_weights"];
   onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", weights, results_->tree, missing); });
-  onBehalfOf("the event's identity", [&] { defineSeed(node, "Input_seed", identity); });
+  onBehalfOf("the event's identity", [&] { defineSeed(node, "Input_seed", identity, results_->tree); });
   node = watched(node, "Input_weight", [this](double weight) {
     ++*progress_;
     RootErrors::check();
@@ -83,7 +83,9 @@ void EventLoop::start(long long fileId, const std::vector<std::string>& weights,
   countEntries("Input");
 }
 
-void EventLoop::copy(const std::string& name, const std::string& column) { defineCopy(results_->node, name, column); }
+void EventLoop::copy(const std::string& name, const std::string& column) {
+  defineCopy(results_->node, name, column, results_->tree);
+}
 
 void EventLoop::add(const Step& step) {
   if (!results_->unfiltered) results_->unfiltered = results_->node;

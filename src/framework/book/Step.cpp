@@ -2,6 +2,7 @@
 
 #include "lundframe/framework/book/columns.h"
 #include "lundframe/framework/book/fileReview.h"
+#include "lundframe/framework/book/misreadMembers.h"
 
 #include <TClassEdit.h>
 
@@ -108,8 +109,10 @@ RNode Step::book(RNode node) const {
 RNode Step::bookInJob(RNode node, TTree* tree) const { return book(node, tree, {}); }
 
 RNode Step::book(RNode node, TTree* tree, decltype(Call::observe) observe) const {
-  if (!description_)
+  if (!description_) {
+    refuseMisreadMembers(node, membersIn(node, expression_), tree);
     return is_filter ? filterByExpression(node, name, expression_) : RNode(node.Define(name, expression_));
+  }
   onBehalfOf(owner_, [&] {
     std::vector<std::string> taken = branches;
     if (!is_filter && !is_variation) taken.push_back(name);
@@ -118,6 +121,7 @@ RNode Step::book(RNode node, TTree* tree, decltype(Call::observe) observe) const
         throw ConfigurationError("there is already a column \"" + column + "\"; choose another name");
 
     const AlgorithmType& type = description_->type;
+    refuseMisreadMembers(node, columns_, tree);
     std::vector<std::string> columns;
     if (type.columns) columns = {defineList(node, name, type.columns(algorithm_.get()), tree)};
     for (std::size_t i = 0; i < columns_.size(); ++i)

@@ -4,6 +4,7 @@
 #include "lundframe/core/random.h"
 #include "lundframe/framework/book/BasketReader.h"
 #include "lundframe/framework/book/columnNodes.h"
+#include "lundframe/framework/book/misreadMembers.h"
 #include "lundframe/framework/describe/installation.h"
 
 #include <TInterpreter.h>
@@ -84,9 +85,19 @@ bool holdsNumbers(std::string type, int depth) {
   return numbers.count(type) != 0;
 }
 
+void onEachSample(RNode& node, ROOT::RDF::SampleCallback_t callback) {
+  std::string name = "lundframe__sample";
+  while (node.HasColumn(name)) name += '_';
+  node = node.DefinePerSample(name, [callback](unsigned slot, const ROOT::RDF::RSampleInfo& sample) {
+    callback(slot, sample);
+    return 0;
+  });
+}
+
 std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns, TTree* tree) {
   std::string list;
   std::shared_ptr<BasketList> direct; // the columns since the last that RDataFrame must read
+  std::vector<std::string> leftToRoot;
   int nodes = 0;
   const auto extend = [&] { return std::exchange(list, prefix + "__list" + std::to_string(nodes++)); };
   const auto startRun = [&] {
@@ -106,17 +117,20 @@ std::string defineList(RNode& node, const std::string& prefix, const std::vector
       direct->add(std::move(reader));
     } else {
       direct.reset();
+      leftToRoot.push_back(column);
       const std::string before = extend();
       bookerOf<decltype(&ListNode<float>::book)>("ListNode", type)(node, list, before, column);
     }
   }
+  refuseMisreadMembers(node, leftToRoot, tree);
   return list;
 }
 
-void defineCopy(RNode& node, const std::string& name, const std::string& column) {
+void defineCopy(RNode& node, const std::string& name, const std::string& column, TTree* tree) {
   const std::string type = columnType(node, column);
   if (!holdsNumbers(type, 1))
     throw ConfigurationError("it is a " + type + ", but only numbers and arrays of them can be copied");
+  refuseMisreadMembers(node, {column}, tree);
   if (name != column) bookerOf<decltype(&CopyNode<float>::book)>("CopyNode", type)(node, name, column);
 }
 
@@ -141,14 +155,14 @@ void defineProduct(RNode& node, const std::string& name, const std::vector<std::
   node = node.Define(name, product, {list});
 }
 
-void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns) {
+void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns, TTree* tree) {
   const auto hash = [](const InputColumn& last) {
     std::uint64_t key = 0;
     for (const InputColumn* part = &last; part; part = part->previous)
       for (int i = 0; i < part->values.size(); ++i) key = keyed::draw(key, keyed::keyOf(part->values[i]));
     return static_cast<double>(key >> 11);
   };
-  const std::string list = defineList(node, name, columns);
+  const std::string list = defineList(node, name, columns, tree);
   node = node.Define(name, hash, {list});
 }
 

@@ -1,42 +1,100 @@
 #include "lundframe/framework/book/fileReview.h"
 
-#include <atomic>
+#include "lundframe/framework/book/columns.h"
+
+#include <cmath>
 #include <mutex>
 
 namespace lundframe {
 namespace {
 
-class FirstJets {
+/// Sums a reader's counts for each file of an event loop, and reviews them while the loop runs.
+///
+/// RDataFrame cannot pass on an exception from the end of its loop. A file is therefore reviewed as soon as it is known
+/// to be complete, and before that each time that the number of its jets has doubled.
+class FileReview {
 public:
-  explicit FirstJets(const Step& reader) : reader_(reader), counts_(reader.described()->counters.size()) {}
+  FileReview(const Step& reader, unsigned slots)
+      : reader_(reader), counters_(reader_.described()->counters), tasks_(slots) {
+    while (jets_ < counters_.size() && counters_[jets_].name != "jets") ++jets_;
+  }
 
-  void add(const void* result) {
-    if (passed_) return;
+  void startTask(unsigned slot, const ROOT::RDF::RSampleInfo& sample) {
     const std::lock_guard lock(mutex_);
-    const auto& counters = reader_.described()->counters;
-    bool enough = false;
-    for (std::size_t i = 0; i < counters.size(); ++i) {
-      counts_[i] += counters[i].getter.get<double>(result);
-      enough |= counters[i].name == "jets" && counts_[i] >= jetsToJudge;
-    }
-    if (!enough) return;
-    reader_.review(counts_);
-    passed_ = true;
+    Task next{sample.AsString(), sample.EntryRange().first, sample.NEntries(), Values(counters_.size())};
+    // Other slots may still be reading the file that this one leaves.
+    if (Task ended = std::exchange(tasks_[slot], std::move(next)); ended.has_news) review(ended, tasks_.size() == 1);
+  }
+
+  void add(unsigned slot, const void* result) {
+    Task& task = tasks_[slot];
+    task.counts.resize(counters_.size());
+    for (std::size_t i = 0; i < counters_.size(); ++i) task.counts[i] += counters_[i].getter.get<double>(result);
+    task.has_news = true;
+    const bool complete = ++task.calls == task.entries;
+    if (!complete && jetsIn(task.counts) < task.next_review) return;
+    task.next_review = 2 * jetsIn(task.counts);
+    const std::lock_guard lock(mutex_);
+    review(task, complete);
   }
 
 private:
-  static constexpr double jetsToJudge = 200;
+  using Values = std::vector<double>;
+
+  /// The range of entries that one slot is reading. Only that slot touches it.
+  struct alignas(64) Task {
+    std::string file{};
+    ULong64_t begin = 0, entries = 0;
+    Values counts{};
+    ULong64_t calls = 0;
+    double next_review = 10;
+    bool has_news = false;
+  };
+
+  double jetsIn(const Values& counts) const { return jets_ < counts.size() ? counts[jets_] : 0; }
+
+  /// A task's counts replace those that it gave earlier, in this loop or in a previous one.
+  void review(Task& task, bool complete) {
+    task.has_news = false;
+    std::map<ULong64_t, Values>& ranges = files_[task.file];
+    ranges[task.begin] = task.counts;
+    Values total(counters_.size());
+    for (const auto& range : ranges)
+      for (std::size_t i = 0; i < total.size(); ++i) total[i] += range.second[i];
+    if (!complete && mayBeChance(total)) return;
+    if (task.file.empty()) reader_.review(total);
+    else onBehalfOf("the input " + task.file, [&] { reader_.review(total); });
+  }
+
+  /// The first n jets of a good file may fail by chance. They would pass with 3 √n more good ones, which is three
+  /// standard deviations for a review that asks for a majority.
+  bool mayBeChance(Values counts) const {
+    constexpr double enoughJets = 200;
+    if (jets_ == counts.size() || counts[jets_] >= enoughJets) return false;
+    counts[jets_] += std::max(3 * std::sqrt(counts[jets_]), 1.0);
+    try {
+      reader_.review(counts);
+      return true;
+    } catch (const ConfigurationError&) {
+      return false;
+    }
+  }
 
   const Step reader_;
-  std::vector<double> counts_;
+  const std::vector<Description::Counter>& counters_;
+  std::size_t jets_ = 0; ///< The position of the counter of jets.
+  std::vector<Task> tasks_;
   std::mutex mutex_;
-  std::atomic<bool> passed_ = false;
+  std::map<std::string, std::map<ULong64_t, Values>> files_; ///< The counts by file, and by a range's first entry.
 };
 
 } // namespace
 
-decltype(Call::observe) bookFileReview(RNode&, const Step& reader) {
-  return [first = std::make_shared<FirstJets>(reader)](unsigned, const void* result) { first->add(result); };
+decltype(Call::observe) bookFileReview(RNode& node, const Step& reader) {
+  const auto review = std::make_shared<FileReview>(reader, node.GetNSlots());
+  onEachSample(node,
+               [review](unsigned slot, const ROOT::RDF::RSampleInfo& sample) { review->startTask(slot, sample); });
+  return [review](unsigned slot, const void* result) { review->add(slot, result); };
 }
 
 } // namespace lundframe

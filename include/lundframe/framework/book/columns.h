@@ -13,13 +13,17 @@ std::string columnType(RNode& node, const std::string& column);
 /// Whether `type` is a number within at most `depth` arrays. An array of TRefArrays counts as two.
 bool holdsNumbers(std::string type, int depth);
 
+/// Calls `callback` whenever a slot of the event loop starts on a file, or on a range of its entries.
+void onEachSample(RNode& node, ROOT::RDF::SampleCallback_t callback);
+
 /// Books the columns as a list of InputColumn, under hidden names that start with `prefix`. Returns the list's name.
-/// If the frame runs on one thread over a `tree` whose branches it does not vary, those are read from their baskets.
+/// If the frame runs on one thread over a `tree` whose branches it does not vary, a BasketReader reads those that it
+/// can. Columns that RDataFrame would misread are refused, here and in the functions below.
 std::string defineList(RNode& node, const std::string& prefix, const std::vector<std::string>& columns,
                        TTree* tree = nullptr);
 
 /// Makes a number or an array of numbers available under a name that can be a branch of the output.
-void defineCopy(RNode& node, const std::string& name, const std::string& column);
+void defineCopy(RNode& node, const std::string& name, const std::string& column, TTree* tree = nullptr);
 
 /// Defines an RVecI as a copy of an array of bools or integers. One that is no `int` becomes the largest.
 void defineIntegers(RNode& node, const std::string& name, const std::string& column);
@@ -30,7 +34,7 @@ void defineProduct(RNode& node, const std::string& name, const std::vector<std::
                    double* incomplete = nullptr);
 
 /// Defines a double, a whole number below 2^53, as a hash of numeric columns.
-void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns);
+void defineSeed(RNode& node, const std::string& name, const std::vector<std::string>& columns, TTree* tree = nullptr);
 
 /// Varies a branch, of which `getter` gives the value from the result of a VaryNode of the name `variation`.
 void varyOutput(RNode& node, const std::string& branch, const Accessor& getter, const std::string& variation);

@@ -4,8 +4,8 @@
 
 namespace lundframe {
 
-/// Has a user's own event loop review a reader's counts, as a job does. The reader's node must show each of its results
-/// to the function that this returns.
+/// Makes a user's own event loop review a reader's counts for each file, as a job does. The reader's node must show
+/// each of its results to the function that this returns.
 decltype(Call::observe) bookFileReview(RNode& node, const Step& reader);
 
 } // namespace lundframe

@@ -10,7 +10,7 @@ from lundframe.files.layouts.layout import Collection, Layout, Reading, present
 
 __all__ = ["TREE_NAMES", "Collection", "Layout", "Reading", "private", "recognize"]
 
-#: What these layouts call their trees.
+#: The names that these layouts give their trees.
 TREE_NAMES = (
     "Events",
     "Delphes",
@@ -36,7 +36,7 @@ _RECOGNIZERS = (
 
 @lru_cache(maxsize=16)
 def recognize(columns: frozenset[str]) -> Layout:
-    """Raises a ConfigurationError that says why, where there are no constituents to read."""
+    """If the file has no constituents to read, this raises a ConfigurationError that says why."""
     for recognizer in _RECOGNIZERS:
         if layout := recognizer(columns):
             return layout
@@ -47,6 +47,6 @@ def recognize(columns: frozenset[str]) -> Layout:
 
 
 def private(columns: frozenset[str]) -> Layout:
-    """For a file that its user describes: the event numbers and the weight, if they have the usual names."""
+    """Finds the event numbers and the weight by their usual names, in a file that its user describes."""
     identifiers = present(columns, "run", "luminosityBlock", "event", "runNumber", "lumiBlock", "eventNumber")
     return Layout("a private ntuple", [], identifiers, present(columns, "genWeight", "mcEventWeight")[:1])

@@ -13,10 +13,11 @@ from lundframe.files.layouts.layout import (
     prefixes,
     present,
     required,
+    stored_axis,
 )
 
-# The stored jets are calibrated and often groomed, so the closure only exposes gross mistakes.
-_CLOSURE_TOLERANCE = 0.9
+# The stored jets are calibrated and often groomed, which moves their pt and their axis. Only gross mistakes show.
+_CHECKS = {"closure_tolerance": 0.9, "closure_range": [0.1, 4.0], "axis_tolerance": 0.6}
 
 
 def _nested(columns: frozenset[str]) -> Layout | None:
@@ -26,7 +27,8 @@ def _nested(columns: frozenset[str]) -> Layout | None:
             reading = {
                 **particles,
                 **existing(columns, f"{name}_", jet_pt="pt"),
-                "closure_tolerance": _CLOSURE_TOLERANCE,
+                **stored_axis(columns, f"{name}_"),
+                **_CHECKS,
             }
             collections.append(
                 Collection(name, in_either_unit(reading, "GeV"), looks_large(name), looks_like_truth(name))
@@ -41,7 +43,7 @@ def _padded(columns: frozenset[str]) -> Layout | None:
     if not particles:
         return None
     stored = {**existing(columns, "fjet_", jet_pt="pt"), "radius": 1.0}
-    reading = {**particles, **stored, "padded": True, "unit": "MeV", "closure_tolerance": _CLOSURE_TOLERANCE}
+    reading = {**particles, **stored, **stored_axis(columns, "fjet_"), "padded": True, "unit": "MeV", **_CHECKS}
     identifiers = present(columns, "EventInfo_mcEventNumber", "EventInfo_mcChannelNumber")
     weights = present(columns, "EventInfo_mcEventWeight", "weights")[:1]
     return Layout("ATLAS top tagging", [Collection("fjet", [reading], large_radius=True)], identifiers, weights)

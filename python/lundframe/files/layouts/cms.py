@@ -5,10 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from lundframe.errors import ConfigurationError
-from lundframe.files.layouts.layout import Collection, Layout, Reading, existing, looks_like_truth, present, required
+from lundframe.files.layouts.layout import (
+    Collection,
+    Layout,
+    Reading,
+    existing,
+    looks_like_truth,
+    present,
+    required,
+    stored_axis,
+)
 
 # For each generation: (jets, particles, the jet index, the particle index if the links are a table of their own).
-# The first that fits gives a collection, so those with a link table come before their look-alikes without one.
+# The first generation that fits is taken, so those with a link table come before the one with similar names and none.
 _GENERATIONS = {
     "NanoAOD v15": [
         ("FatJet", "PFCand", "FatJetPFCand_jetIdx", "FatJetPFCand_pfCandIdx"),
@@ -36,6 +45,7 @@ _GENERATIONS = {
 }
 _PHOTON_IDS = [22, 2]  # 2 is an electromagnetic deposit in the forward calorimeter
 _CLOSURE_TOLERANCE = 0.02
+_AXIS_TOLERANCE = 0.1
 _AK8 = {"algorithm": "antikt", "radius": 0.8, "pt_min": 170.0}
 
 
@@ -54,11 +64,12 @@ def _linked(columns: frozenset[str], jets: str, table: str, jet_index: str, part
         return None
     truth = looks_like_truth(jets)
     stored = existing(columns, f"{jets}_", jet_pt="pt", jet_raw_factor="rawFactor")
+    stored |= stored_axis(columns, f"{jets}_")
     large = jets in ("FatJet", "GenJetAK8")
     links = {"jet_index": jet_index, "particle_index": particle_index}
     reading = {**particles, **stored, **links, "radius": 0.8 if large else 0.4}
     if truth or "jet_raw_factor" in stored:
-        reading["closure_tolerance"] = _CLOSURE_TOLERANCE
+        reading |= {"closure_tolerance": _CLOSURE_TOLERANCE, "axis_tolerance": _AXIS_TOLERANCE}
     readings = [reading]
     if jets == "Jet" and "weight" in reading:
         # Run 2's AK4 jets have no PUPPI weights and Run 3's do. Only the former have a pile-up id.
@@ -67,9 +78,20 @@ def _linked(columns: frozenset[str], jets: str, table: str, jet_index: str, part
     return Collection(jets, readings, large_radius=large, truth=truth)
 
 
+def _in_jets(columns: frozenset[str], table: str) -> Reading:
+    """Returns the columns that show which candidates are in stored jets. By default PFNano stores no others."""
+    truth = looks_like_truth(table)
+    links = [name for name in columns if name.endswith(("_pFCandsIdx", "_genCandsIdx"))]
+    if indices := sorted(name for name in links if looks_like_truth(name) == truth):
+        return {"in_jets_indices": indices}
+    collections = ("GenJetAK8", "GenJet") if truth else ("FatJet", "Jet")
+    return {"in_jets_counts": present(columns, *(f"{jets}_nConstituents" for jets in collections))}
+
+
 def _whole_events(columns: frozenset[str], *, linked: bool) -> Iterator[Collection]:
     for table in ("PFCands", "GenCands"):
         if particles := _particles(columns, table):
+            particles = {**particles, **_in_jets(columns, table)}
             truth = looks_like_truth(table)
             if not linked:
                 yield Collection("GenAK8" if truth else "AK8", [particles], True, truth, finder=_AK8)

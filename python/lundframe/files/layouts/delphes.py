@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from lundframe.files.layouts.layout import (
     Collection,
     Layout,
@@ -11,9 +13,10 @@ from lundframe.files.layouts.layout import (
     looks_like_truth,
     prefixes,
     present,
+    stored_axis,
 )
 
-# What jets may be made of, the likeliest first. The ids say nothing of the collection, so the entries decide.
+# The collections that jets may be made of, the likeliest first. An id names no collection, so the events decide.
 _DETECTOR_SOURCES = [
     ["ParticleFlowCandidate"],
     ["EFlowTrack", "EFlowPhoton", "EFlowNeutralHadron"],
@@ -27,7 +30,7 @@ _NEUTRALS = {"EFlowPhoton": "photon", "EFlowNeutralHadron": "neutral_hadron", "M
 
 
 def _particles(columns: frozenset[str], names: list[str]) -> Reading:
-    """Empty unless every one of the collections is there."""
+    """Returns nothing unless every one of the collections is there."""
     tables = []
     for name in names:
         table = existing(
@@ -43,12 +46,15 @@ def _particles(columns: frozenset[str], names: list[str]) -> Reading:
 
 
 def recognize(columns: frozenset[str]) -> Layout | None:
+    # The stored pt includes an energy scale. Cards with pile-up subtract it, which can be most of a soft jet's pt.
+    checks = {"closure_tolerance": 0.4, "closure_range": [0.5, math.inf if "Rho.Rho" in columns else 1.6]}
     collections = []
     for name in prefixes(columns, ".Constituents"):
         if "." in name or name == "Particle" or f"{name}.Eta" not in columns or f"{name}.PT" not in columns:
             continue
         truth = looks_like_truth(name)
-        link = {"references": f"{name}.Constituents", "jet_pt": f"{name}.PT", "closure_tolerance": 0.4}
+        link: dict[str, object] = {"references": f"{name}.Constituents", "jet_pt": f"{name}.PT", **checks}
+        link |= stored_axis(columns, f"{name}.", "Eta", "Phi")
         sources = [_particles(columns, names) for names in (_TRUTH_SOURCES if truth else _DETECTOR_SOURCES)]
         if readings := [{**source, **link} for source in sources if source]:
             collections.append(Collection(name, readings, looks_large(name), truth))

@@ -1,14 +1,15 @@
-"""What `lundframe simulate` writes."""
+"""The layout that `lundframe simulate` writes."""
 
 from __future__ import annotations
 
 import re
 from dataclasses import replace
 
-from lundframe.files.layouts.layout import Collection, Layout, Reading, existing, present, required
+from lundframe.files.layouts.layout import Collection, Layout, Reading, existing, present, required, stored_axis
 
 _CUT_FLAG = "above"
 _PARTICLE_FIELDS = {"pt": "pt", "eta": "eta", "phi": "phi", "mass": "mass", "charge": "charge", "pdg_id": "pdgId"}
+_CHECKS = {"closure_tolerance": 0.01, "axis_tolerance": 0.1}
 
 
 def recognize(columns: frozenset[str]) -> Layout | None:
@@ -18,9 +19,11 @@ def recognize(columns: frozenset[str]) -> Layout | None:
         link = required(columns, f"{level}Jet_", counts="nConstituents", jet_pt="pt")
         if particles and link:
             particles |= existing(columns, f"{level}Particle_", charge="charge", pdg_id="pdgId")
+            jets = {**particles, **link, **stored_axis(columns, f"{level}Jet_"), **_CHECKS}
+            event = {**particles, "in_jets_counts": [link["counts"]]}
             collections += [
-                Collection(f"{level}Jet", [{**particles, **link, "closure_tolerance": 0.01}], True, bool(level)),
-                Collection(f"{level}Particle", [particles], truth=bool(level), whole_event=True),
+                Collection(f"{level}Jet", [jets], True, bool(level)),
+                Collection(f"{level}Particle", [event], truth=bool(level), whole_event=True),
             ]
     collections = [replace(c, margin=_margin(columns)) if c.name == "Jet" else c for c in collections]
     identifiers = present(columns, "run", "luminosityBlock", "event")
@@ -37,4 +40,5 @@ def _margin(columns: frozenset[str]) -> tuple[float, Reading] | None:
     if not flag:
         return None
     particles = {key: [f"Particle_{name}", f"MarginParticle_{name}"] for key, name in _PARTICLE_FIELDS.items()}
-    return float(flag[1].replace("p", ".")), {**particles, "counts": "LooseJet_nConstituents", "jet_pt": "LooseJet_pt"}
+    jets = {"counts": "LooseJet_nConstituents", "jet_pt": "LooseJet_pt", **stored_axis(columns, "LooseJet_")}
+    return float(flag[1].replace("p", ".")), {**particles, **jets}

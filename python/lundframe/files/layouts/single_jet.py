@@ -1,8 +1,10 @@
-"""Trees with one jet an entry."""
+"""Trees with one jet per entry."""
 
 from __future__ import annotations
 
-from lundframe.files.layouts.layout import Collection, Layout, existing, prefixes, present, required
+import math
+
+from lundframe.files.layouts.layout import Collection, Layout, existing, prefixes, present, required, stored_axis
 
 _PION_MASS = 0.13957
 
@@ -13,10 +15,10 @@ def jetclass(columns: frozenset[str]) -> Layout | None:
     collections = []
     if particles := required(columns, "part_", **momenta):
         reading = particles | existing(columns, "part_", **kinds) | existing(columns, "jet_", jet_pt="pt")
-        collections.append(Collection("jet", [reading]))
+        collections.append(Collection("jet", [reading | stored_axis(columns, "jet_")]))
     if particles := required(columns, "genpart_", **momenta):
         reading = particles | existing(columns, "genpart_", pdg_id="pid") | existing(columns, "genjet_", jet_pt="pt")
-        collections.append(Collection("genjet", [reading], truth=True))
+        collections.append(Collection("genjet", [reading | stored_axis(columns, "genjet_")], truth=True))
     return Layout("JetClass", collections) if collections else None
 
 
@@ -30,7 +32,9 @@ def alice(columns: frozenset[str]) -> Layout | None:
         if particles := required(columns, f"{name}.fJetConstituents.", pt="fPt", eta="fEta", phi="fPhi"):
             reading = {**particles, **existing(columns, f"{name}.", jet_pt="fJetPt"), "assumed_mass": _PION_MASS}
             # The stored pt has the underlying event subtracted, which in heavy-ion collisions is most of it.
-            collections.append(Collection(name, [{**reading, "closure_tolerance": 100}], truth=name != "data"))
+            reading |= {"closure_tolerance": 100, "closure_range": [0.0, math.inf]}
+            reading |= stored_axis(columns, f"{name}.", "fJetEta", "fJetPhi")
+            collections.append(Collection(name, [reading], truth=name != "data"))
     return Layout("ALICE substructure", collections) if collections else None
 
 
@@ -41,5 +45,6 @@ def lhcb(columns: frozenset[str]) -> Layout | None:
     particles |= existing(columns, "Jet_Dtr_", pdg_id="ID", charge="ThreeCharge") | existing(
         columns, "Jet_", jet_pt="PT"
     )
-    reading = {**particles, "unit": "MeV", "charge_unit": 3, "closure_tolerance": 0.5}
+    checks = {**stored_axis(columns, "Jet_", "Eta", "Phi"), "closure_tolerance": 0.5, "closure_range": [0.3, 2.0]}
+    reading = {**particles, "unit": "MeV", "charge_unit": 3, **checks}
     return Layout("LHCb", [Collection("Jet", [reading])], present(columns, "runNumber", "eventNumber"))
