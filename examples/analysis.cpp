@@ -32,5 +32,5 @@ int main(int, char** arguments) {
   auto emissions =
       frame.Define("n", [](const Declustering& d) { return d.emissions.size(); }, {"Lund"}).Sum<std::size_t>("n");
   auto tagged = frame.Filter([](const ROOT::RVecF& score) { return Any(score > 2); }, {"WTag_score"}).Count();
-  std::cout << *emissions << " emissions, " << *tagged << " entries with a tagged jet\n";
+  std::cout << *emissions << " emissions, " << *tagged << " events with a tagged jet\n";
 }

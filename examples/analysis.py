@@ -1,4 +1,4 @@
-"""An analysis with lundframe in the middle of it: python analysis.py nanoaod_v15.root"""
+"""An analysis with lundframe in the middle of it: scripts/python examples/analysis.py nanoaod_v15.root"""
 
 import sys
 
@@ -16,4 +16,4 @@ frame = frame.Define("x", "-log(Lund_delta)").Define("y", "log(Lund_kt)")
 
 plane = frame.Histo2D(("plane", ";ln 1/#Delta;ln k_{t}", 25, 0, 5, 25, -3, 7), "x", "y")
 tagged = frame.Filter("Any(WTag_score > 2)").Count()
-print(int(plane.GetEntries()), "emissions,", tagged.GetValue(), "entries with a tagged jet")
+print(int(plane.GetEntries()), "emissions,", tagged.GetValue(), "events with a tagged jet")

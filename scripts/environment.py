@@ -28,6 +28,7 @@ CACHE = Path(
 PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"], "rivet": ["rivet"]}
 PACKAGES = {"measurement": {name: name for name in ("uproot", "awkward", "matplotlib", "mplhep")} | {"yaml": "pyyaml"}}
 PACKAGES["dask"] = {"distributed": "distributed"}
+PACKAGES["cluster"] = PACKAGES["measurement"] | {n: n for n in ("distributed", "dask_jobqueue", "cryptography")}
 PACKAGES["training"] = PACKAGES["measurement"] | {name: name for name in ("torch", "onnx", "xgboost", "onnxmltools")}
 PACKAGES["development"] = {
     **PACKAGES["dask"],
@@ -188,6 +189,8 @@ def set_up_libraries() -> None:
 
 def main(arguments: list[str]) -> None:
     extra, arguments = (arguments[1], arguments[2:]) if arguments[:1] == ["--with"] else ("", arguments)
+    if extra and extra not in (extras := sorted({*PACKAGES, *PROGRAMS})):
+        sys.exit(f"lundframe: error: --with is {extra}, but must be one of {', '.join(extras)}")
     try:
         python = set_up_python(extra)
         set_up_libraries()

@@ -76,9 +76,14 @@ def test_the_tutorial_on_unfolding(tutorial):
     assert Path("slices.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_a_program_that_does_not_exist_is_named(checkout):
-    done = subprocess.run([checkout / "scripts" / "exec", "hdad"], capture_output=True, text=True, check=False)
-    assert (done.returncode, done.stderr) == (1, "lundframe: error: hdad cannot be run: No such file or directory\n")
+@pytest.mark.parametrize(
+    ("script", "arguments", "error"),
+    [("exec", ["hdad"], "hdad cannot be run: No such file"), ("python", ["--with", "torch"], "--with is torch, but")],
+)
+def test_the_scripts_name_what_they_do_not_know(checkout, script, arguments, error):
+    done = subprocess.run([checkout / "scripts" / script, *arguments], capture_output=True, text=True, check=False)
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"lundframe: error: {error}")
 
 
 def test_commands_work_from_a_checkout(checkout):

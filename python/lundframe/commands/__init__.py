@@ -31,7 +31,7 @@ def add_may_differ(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="NAME",
-        help="a step, or Step.property, in which the outputs are meant to differ, such as a luminosity mask",
+        help="a step, or Name.property, in which the outputs are meant to differ, such as a luminosity mask",
     )
 
 
