@@ -57,5 +57,9 @@ def figure_17(study: Study) -> None:
 
 def figure_20(study: Study) -> None:
     taggers = [study.tagger(name, lund, "likelihood", *options) for name, (lund, options) in _levels().items()]
-    signal, background = study.scores("levels", taggers)
+    # The truth level has other jets than the detector, so each tagger is read by itself.
+    signal, background = (
+        {name: evaluation.read_scores(paths, [name])[name] for name in _levels()}
+        for paths in study.outputs("levels", taggers)
+    )
     study.show("fig20", evaluation.roc(signal, background, reference="Spra1", title="The likelihood, $p_t > 2$ TeV"))

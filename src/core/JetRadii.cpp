@@ -25,21 +25,28 @@ double upperQuartile(Span<const double> histogram) {
   return reachOfBin(bin);
 }
 
-JetRadii estimatedRadii(const std::vector<double>& histograms) {
+std::vector<Span<const double>> byClass(const std::vector<double>& histograms) {
   std::vector<Span<const double>> classes;
   for (std::size_t first = 0; first + TrainingRadius::bins <= histograms.size(); first += TrainingRadius::bins)
     classes.push_back({histograms.data() + first, TrainingRadius::bins});
-  double radius = 0;
-  for (const auto& histogram : classes) radius = std::max(radius, upperQuartile(histogram));
-  const JetRadii radii = JetRadii::around(std::round(radius * 10) / 10);
+  return classes;
+}
 
-  // A model must not refuse its own training jets, as it might if they were groomed before they were stored.
-  for (const auto& histogram : classes) {
+bool suitsEveryClass(const JetRadii& radii, const std::vector<double>& histograms) {
+  for (const auto& histogram : byClass(histograms)) {
     ReachCounts counts;
     for (int bin = 0; bin < histogram.size(); ++bin) radii.count(reachOfBin(bin), counts, histogram[bin]);
-    if (counts.showsSmallerRadius() || counts.showsLargerRadius()) return {};
+    if (counts.showsSmallerRadius() || counts.showsLargerRadius()) return false;
   }
-  return radii;
+  return true;
+}
+
+JetRadii estimatedRadii(const std::vector<double>& histograms) {
+  double radius = 0;
+  for (const auto& histogram : byClass(histograms)) radius = std::max(radius, upperQuartile(histogram));
+  const JetRadii radii = JetRadii::around(std::round(radius * 10) / 10);
+  // A model must not refuse its own training jets, as it might if they were groomed before they were stored.
+  return suitsEveryClass(radii, histograms) ? radii : JetRadii{};
 }
 
 } // namespace
@@ -85,7 +92,12 @@ JetRadii TrainingRadius::radii() const {
         throw ConfigurationError("its training mixes jets of radius " + toText(radius) + " and " + toText(other) +
                                  ", but a model needs jets of one radius");
   }
-  return common.holdsAll() ? estimatedRadii(histograms) : common;
+  if (common.holdsAll()) return estimatedRadii(histograms);
+  if (!suitsEveryClass(common, histograms))
+    throw ConfigurationError(
+        "its training mixes jets of radius " + toText(*std::max_element(stated.begin(), stated.end())) +
+        " with jets whose constituents show another. If their radius does fit, set the reader's radius");
+  return common;
 }
 
 } // namespace lundframe

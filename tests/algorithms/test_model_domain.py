@@ -126,14 +126,15 @@ def test_a_training_finds_the_radius_of_its_jets(run, hadd, narrow):
         run(tagger)
 
 
-def test_a_training_keeps_a_stated_radius_and_mixes_none(run, hadd):
+def test_a_training_keeps_a_stated_radius_and_mixes_none(run, hadd, narrow):
     model_of(hadd, rescaled(Jets("LundJet", radius=0.8)))
     with pytest.raises(ConfigurationError, match=r"radius 0.6 to 1.2, but these have radius 1.5"):
         run(LikelihoodTagger("Tag", rescaled(Jets("LundJet", radius=1.5)), model="model.root"))
-    trainer = LikelihoodTrainer("Train", rescaled(Jets("LundJet", radius=0.4)), "Input_weight", **COARSE)
-    hadd("mixed.root", "model.root", Job(chain=[trainer], output="small.root", drop="*").run().output)
-    with pytest.raises(ConfigurationError, match=r"mixes jets of radius 0.8 and 0.4"):
-        run(LikelihoodTagger("Tag", rescaled(), model="mixed.root"))
+    for radius, complaint in [(0.4, "and 0.4"), (0, "with jets whose constituents show another")]:
+        trainer = LikelihoodTrainer("Train", rescaled(Jets("LundJet", radius=radius)), "Input_weight", **COARSE)
+        small = Job(chain=[trainer], inputs=narrow, output="small.root", drop="*").run().output
+        with pytest.raises(ConfigurationError, match=rf"mixes jets of radius 0\.8 {complaint}"):
+            run(LikelihoodTagger("Tag", rescaled(), model=hadd("mixed.root", "model.root", small)))
 
 
 def test_cuts_bins_and_models_use_the_pt_of_the_axis(run, hadd, jets):

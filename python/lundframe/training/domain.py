@@ -35,9 +35,10 @@ def radius_labels(outputs: Sequence[Path]) -> dict[str, float]:
     training = cpp.TrainingRadius()
     for output in outputs:
         with reading.opened_root(output) as file:
-            for text in file["lundframe_features_radius"]["text"].array().tolist():
-                training.stated.push_back(float(text))
-        for jets in _reach_histogram(output, training.bins, cpp.longestReach):
+            stated = {float(text) for text in file["lundframe_features_radius"]["text"].array().tolist()}
+        for radius in stated:
+            training.stated.push_back(radius)
+        for jets in _reach_histogram(output, training.bins, cpp.longestReach) if 0 in stated else ():
             training.histograms.push_back(jets)
     with blamed_on("the model"), interpreter.translated_errors():
         radii = training.radii()
