@@ -8,7 +8,9 @@ if(root_compiler AND EXISTS "${root_prefix}/bin/${root_compiler}" AND NOT CMAKE_
   set(CMAKE_CXX_COMPILER ${root_prefix}/bin/${root_compiler})
 endif()
 
-project(lundframe VERSION 0.1.0 LANGUAGES CXX)
+file(STRINGS python/lundframe/__init__.py version_line REGEX "^__version__ = ")
+string(REGEX MATCH "[0-9.]+" version "${version_line}")
+project(lundframe VERSION ${version} LANGUAGES CXX)
 
 option(LUNDFRAME_WARNINGS_AS_ERRORS "Fail on any compiler warning" OFF)
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)

@@ -1,12 +1,15 @@
 import os
 import subprocess
 import sys
+import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import lundframe
+from lundframe.commands.cli import main
 
 pytest.register_assert_rewrite("support")
 from support import files  # noqa: E402
@@ -56,17 +59,48 @@ def lund():
 
 @pytest.fixture(scope="session")
 def command():
-    """Runs the command in a process of its own, and checks its exit status."""
+    """Runs the command, checks its exit status, and returns what it printed.
 
-    def command(*arguments, status=0, folder=None, **variables):
-        words = [sys.executable, "-m", "lundframe", *map(str, arguments)]
-        done = subprocess.run(
-            words, cwd=folder, capture_output=True, text=True, env=os.environ | variables, check=False
-        )
+    Starting ROOT takes seconds, so this calls the command's `main` here, and its jobs run in forks of one server. With
+    `folder`, with variables or with `alone`, the command has a process of its own, as it does for users.
+    """
+
+    def command(*arguments, status=0, folder=None, alone=False, **variables):
+        words = list(map(str, arguments))
+        if folder or alone or variables or words[0] == "simulate":  # Delphes cannot share a process with FastJet
+            words, variables = [sys.executable, "-m", "lundframe", *words], os.environ | variables
+            done = subprocess.run(words, cwd=folder, capture_output=True, text=True, env=variables, check=False)
+        else:
+            with _captured(1, "stdout") as stdout, _captured(2, "stderr") as stderr:
+                done = subprocess.CompletedProcess(words, _main(words))
+            done.stdout, done.stderr = stdout[0], stderr[0]
         assert done.returncode == status, done.stderr
         return done
 
     return command
+
+
+def _main(words):
+    try:
+        return main(words)
+    except SystemExit as stop:  # as after --help
+        return stop.code
+
+
+@contextmanager
+def _captured(descriptor, name):
+    """Gives a list, in which it leaves what Python, C++ and subprocesses have written to a standard stream."""
+    texts, saved = [], os.dup(descriptor)
+    with tempfile.TemporaryFile("a+", encoding="utf-8") as file, pytest.MonkeyPatch.context() as patch:
+        os.dup2(file.fileno(), descriptor)
+        patch.setattr(sys, name, file)
+        try:
+            yield texts
+        finally:
+            os.dup2(saved, descriptor)
+            os.close(saved)
+            file.seek(0)
+            texts.append(file.read())
 
 
 @pytest.fixture
@@ -74,8 +108,6 @@ def fails(capfd):
     """Runs the command in this process, and returns its error, which must be a single line."""
 
     def fails(*arguments, status=2):
-        from lundframe.commands.cli import main
-
         capfd.readouterr()
         assert main([str(argument) for argument in arguments]) == status
         [line] = capfd.readouterr().err.splitlines()

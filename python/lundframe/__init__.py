@@ -6,18 +6,17 @@ Names are loaded when first used, so that reading an output needs no ROOT and `-
 from importlib import import_module
 from typing import Any
 
-from lundframe.errors import ConfigurationError as ConfigurationError
-from lundframe.errors import InputError as InputError
-from lundframe.errors import LundframeError as LundframeError
-from lundframe.errors import OutputError as OutputError
-
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _MODULES = {
+    "ConfigurationError": "errors",
     "Define": "chain.expressions",
     "Filter": "chain.expressions",
+    "InputError": "errors",
     "Jets": "chain.readers",
     "Job": "job",
+    "LundframeError": "errors",
+    "OutputError": "errors",
     "TruthJets": "chain.readers",
     "load_algorithm": "chain.algorithm",
     "read": "files.reading",
@@ -29,8 +28,7 @@ def __getattr__(name: str) -> Any:
     from lundframe.chain.headers import builtin_headers
 
     if name == "__all__":
-        errors = ["ConfigurationError", "InputError", "LundframeError", "OutputError"]
-        return [*errors, *filter(_is_available, [*_MODULES, *builtin_headers()])]
+        return list(filter(_is_available, [*_MODULES, *builtin_headers()]))
     if name in _MODULES:
         return getattr(import_module(f"lundframe.{_MODULES[name]}"), name)
     if name in builtin_headers():
@@ -40,6 +38,8 @@ def __getattr__(name: str) -> Any:
 
 def _is_available(name: str) -> bool:
     """`import *` leaves out what needs a library that is missing, such as ONNX Runtime, or uproot on a batch node."""
+    from lundframe.errors import LundframeError
+
     try:
         __getattr__(name)
     except (LundframeError, ImportError):

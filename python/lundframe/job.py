@@ -110,8 +110,10 @@ class Job:
         if not (chain := self.components()):
             raise ConfigurationError("Job: chain is empty")
         for component in chain:
-            if component.name in _RESERVED_NAMES:
-                raise ConfigurationError(f"{component}: a job uses that name for its own counts")
+            if component.name in _RESERVED_NAMES or (
+                component.name == "nominal" and component.description.is_variation
+            ):
+                raise ConfigurationError(f"{component}: a job uses that name for its own results")
         lists: dict[str, Any] = {name: self.listed(name) for name in ("event_id", "copy", "drop", "varied")}
         weight = None if self.weight is None else self.listed("weight")
         return replace(self, chain=chain, tree=_text("tree", self.tree or ""), weight=weight, **lists)

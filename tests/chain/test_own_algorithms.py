@@ -108,7 +108,7 @@ def test_describe_takes_a_header(checkout):
         (HEADER.replace("Probe", "Broken").replace("&Config::on", "&Config::off"), "no member named 'off'"),
         (
             HEADER.replace("Probe", "Broken").replace("double number) const", "double number)"),
-            "call to object of type 'const mine::inner::Broken'",
+            "call operator must be const",
         ),
     ],
 )
@@ -183,3 +183,27 @@ def test_a_models_chain_is_the_same_where_a_file_is_a_copy():
         found = str(steps[-1][1][0].cpp.lineage.preprocessing.differenceFrom(first.cpp.lineage.preprocessing))
         assert difference in found
         assert bool(found) == bool(difference)
+
+
+SECOND_JET = """
+struct SecondJet {
+  struct Config {};
+  template <class Schema> static void describe(Schema& s) { s.input("jets", "The jets to choose from."); }
+  explicit SecondJet(Config) {}
+  lundframe::Jets operator()(const lundframe::Jets& jets) const {
+    lundframe::Jets kept;
+    if (jets.size() < 2) return kept;
+    for (const lundframe::Particle& particle : jets.constituents(jets.jets[1])) kept.particles.push_back(particle);
+    kept.closeJet(jets.jets[1]);
+    return kept;
+  }
+};
+"""
+
+
+def test_emissions_are_read_under_the_jets_that_an_algorithm_has_kept(run, lund):
+    Path("SecondJet.h").write_text(SECOND_JET)
+    second = lundframe.load_algorithm("SecondJet.h")("Second", *lund.inputs)
+    events = run(lund, lundframe.LundDeclusterer("Own", second))
+    assert events.Second["index"].tolist() == [[1] if len(jets) > 1 else [] for jets in events.LundJet.pt.tolist()]
+    assert events.Own.kt.tolist() == events.Lund.kt[:, 1:2].tolist()

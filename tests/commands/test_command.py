@@ -185,7 +185,7 @@ def test_a_bar_on_a_terminal():
         stdout=subprocess.DEVNULL,
         check=True,
     )
-    assert f"[{'#' * 30}] 100%  915 of 915 entries" in os.read(reader, 10_000).decode()
+    assert f"[{'#' * 30}] 100%  915 of 915 events" in os.read(reader, 10_000).decode()
 
 
 def test_plain_lines_in_a_log(monkeypatch, capsys):

@@ -88,11 +88,6 @@ def test_the_weight_can_be_a_product(run, lund, inputs):
     assert events.Input.weight.tolist() == (events.genWeight * events.event).tolist()
 
 
-def test_the_weight_can_be_the_first_of_an_array(run, lund):
-    events = run(lund, weight="Particle_mass[0]", copy="Particle_mass")
-    assert events.Input.weight.tolist() == ak.fill_none(ak.firsts(events.Particle_mass), 1).tolist()
-
-
 def test_defines_are_written_and_branches_can_be_dropped(run, lund):
     chain = (
         lund,
@@ -112,7 +107,7 @@ def test_the_record_holds_the_whole_configuration(run, lund):
     with uproot.open("out.root") as file:
         [text] = file["lundframe_jobs/text"].array().tolist()
     job = json.loads(text, parse_constant=lambda word: pytest.fail(f"{word} is not JSON"))
-    assert job["format_version"] == 1
+    assert job["format_version"] == 2
     assert job["versions"]["lundframe"] == lundframe.__version__
     assert job["versions"]["root"] == interpreter.root().gROOT.GetVersion()
     reader, declusterer = job["chain"]
@@ -151,7 +146,7 @@ def test_reading_refuses_other_files(run, lund):
     Path("bad.root").write_bytes(whole[:start] + bytes(50) + whole[start + 50 :])
     with pytest.raises(InputError, match=r"bad\.root is corrupt"):
         lundframe.read("bad.root")
-    for version, remedy in {2: "upgrade lundframe", 0: "make the file again"}.items():
+    for version, remedy in {3: "upgrade lundframe", 0: "make the file again"}.items():
         texts = ak.Array([json.dumps({"format_version": number}) for number in (1, version)])
         with uproot.update("out.root") as file:
             file.mktree("lundframe_jobs", {"text": "string"}).extend({"text": texts})

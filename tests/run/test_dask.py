@@ -30,7 +30,7 @@ def client(tmp_path_factory):
 @pytest.mark.parametrize("way", [["--threads", "2"], ["--executor", "dask", "--workers", "2"]], ids=["threads", "dask"])
 def test_the_output_is_that_of_one_thread(analysis, command, tmp_path, way):
     done = command("run", *analysis.arguments, *way, "--output", tmp_path / "out.root", folder=analysis.folder)
-    assert done.stderr == ""
+    assert [line for line in done.stderr.splitlines() if "%" not in line] == []  # a slow machine shows progress
     assert_same_output("out.root", analysis.expected)
     assert os.listdir() == ["out.root"]
 

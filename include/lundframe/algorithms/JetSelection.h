@@ -17,7 +17,7 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets to choose from.");
-    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Keep jets with at least this pt.");
+    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Keep jets with at least this pt.").limitsJetPt();
     s.property("pt_max", &Config::pt_max, above(0, "GeV"), "Keep jets with pt below this.");
     s.property("eta_max", &Config::eta_max, above(0), "Keep jets with |η| below this.");
     s.property("rapidity_max", &Config::rapidity_max, above(0), "Keep jets with |y| below this.");

@@ -28,7 +28,8 @@ public:
     s.input("weight", "The event weight; in a job, the column Input_weight.");
     s.property("sample", &Config::sample, oneOf({"signal", "background"}), "The class of this job's jets.");
     s.property("pt_edges", &Config::pt_edges, between(0, 1e6, "GeV"),
-               "The edges in the pt of the jet's axis. Each bin has tables of its own.");
+               "The edges in the pt of the jet's axis. Each bin has tables of its own.")
+        .limitsJetPt();
     describeLeadingRule(s);
     s.property("secondary", &Config::secondary, "Whether the leading emission's own plane counts too.");
     s.property("first_pass", &Config::first_pass,

@@ -19,7 +19,7 @@ struct PlaneConfig : PlaneSettings {
     s.property("variable", &C::variable, oneOf({"kt", "kt_sin", "kappa", "z"}),
                "The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z).");
     s.property("edges", &C::edges, between(-50, 50), "The bins on the other axis.");
-    s.property("pt_edges", &C::pt_edges, atLeast(0, "GeV"), "The bins in the pt of the jet's axis.");
+    s.property("pt_edges", &C::pt_edges, atLeast(0, "GeV"), "The bins in the pt of the jet's axis.").limitsJetPt();
     s.property("plane", &C::plane, oneOf({"primary", "secondary", "every_secondary"}),
                "The primary plane, that of the leading emission, or those of all primary emissions together.");
     s.property("z_cut", &C::z_cut, between(0, 0.5), "The leading emission is the first with a larger z.");

@@ -220,8 +220,10 @@ def translated_errors(owner: str = "", otherwise: type[LundframeError] = Configu
             compiled = "error: " not in printed()
             message = " ".join(_what(error).split()) if compiled else _diagnostic(printed())
             prefix = "" if not owner or owner.rpartition(" ")[2] + ": " in message else f"{owner}: "
-            kind = kinds.get(type(error).__name__, otherwise) if compiled else CompilationError
-            raise kind(prefix + message) from None
+            kind = kinds.get(type(error).__name__, otherwise)
+            raise (kind if compiled or kind in (InputError, OutputError) else CompilationError)(
+                prefix + message
+            ) from None
 
 
 def _what(error: Any) -> str:

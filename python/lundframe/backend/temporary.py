@@ -8,8 +8,8 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-# This waits for a line, which says that all is well. If its input ends without one, the owner was killed. The owner's
-# subprocesses may then go on writing for a moment, so it removes the folder twice.
+# This waits for a line, which says that the folder is gone. If its input ends without one, it removes the folder.
+# It does so twice, since the subprocesses of an owner that was killed may go on writing for a moment.
 _JANITOR = 'read -r line || { rm -rf -- "$1"; sleep 1; rm -rf -- "$1"; }'
 
 
@@ -24,4 +24,4 @@ def folder(prefix: str = "lundframe-", within: str | os.PathLike[str] | None = N
         yield temporary.name
     finally:
         temporary.cleanup()
-        janitor.communicate(b"\n")
+        janitor.communicate(b"" if os.path.exists(temporary.name) else b"\n")

@@ -15,7 +15,8 @@ from lundframe.errors import ConfigurationError
 
 #: For each of the user's files that this process has compiled, the name of its copy, which changes with its content.
 _versions: dict[Path, str] = {}
-_compiled: set[Code] = set()
+#: For all code that this process has compiled, this says whether it came from the copies.
+_compiled: dict[Code, bool] = {}
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,13 @@ def cpp_description(source: Source, *, from_copies: bool) -> Any:
 
 def compile_header(code: Code, *, from_copies: bool) -> Path:
     """Returns the header's path. The originals are compiled where they can be, so that errors name them."""
-    header = code.unpacked() if from_copies or not code.is_unchanged() else code.origins[0]
+    # A header that two files include must come from one place, since `#pragma once` does not know a copy.
+    from_copies = next((_compiled[other] for other in _compiled if set(other.origins) & set(code.origins)), from_copies)
+    from_copies = from_copies or not code.is_unchanged()
+    header = code.unpacked() if from_copies else code.origins[0]
     if is_new(code):
         _include(headers.PRELUDE, header)
-        note_compiled(code)
+        note_compiled(code, from_copies=from_copies)
     return header
 
 
@@ -65,8 +69,8 @@ def is_new(code: Code) -> bool:
     return code not in _compiled
 
 
-def note_compiled(code: Code) -> None:
-    _compiled.add(code)
+def note_compiled(code: Code, *, from_copies: bool = False) -> None:
+    _compiled[code] = from_copies
     _versions.update(zip(code.origins, (file.name for file in code.files), strict=True))
 
 
@@ -86,6 +90,6 @@ def _type_maker(qualified: str) -> Any:
     maker = "typeOf_" + qualified.replace("::", "_")
     interpreter.declare(
         f"namespace lundframe {{ const AlgorithmType& {maker}() {{ return algorithmType<::{qualified}>(); }} }}",
-        f"the algorithm {qualified}",
+        f"the algorithm {qualified.rpartition('::')[2]}",
     )
     return getattr(interpreter.cpp(), maker)

@@ -7,6 +7,7 @@ its nominal results stay those of the jets above the cut.
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import Any
 
 from lundframe.chain.component import Component
 from lundframe.errors import ConfigurationError
@@ -21,7 +22,8 @@ def is_needed(reader: Component, chain: Sequence[Component], pt_min: float) -> b
         if earlier := [cuts[name] for name in component.input_names if name in cuts]:
             cuts[component.name] = max(min(earlier), _own_cut(component))
     cutting = [component for component in chain if cuts.get(component.name, 0) >= pt_min]
-    counting = [c for c in chain if "pt_edges" in c.properties and cuts.get(c.name, pt_min) < pt_min]
+    binning = [component for component in chain if any(isinstance(limit, list) for limit in _limits(component))]
+    counting = [component for component in binning if cuts.get(component.name, pt_min) < pt_min]
     if cutting and counting:
         raise ConfigurationError(
             f"{counting[0]} would count the jets below {pt_min:g} GeV that are read for the variations of "
@@ -30,7 +32,10 @@ def is_needed(reader: Component, chain: Sequence[Component], pt_min: float) -> b
     return bool(cutting)
 
 
+def _limits(component: Component) -> list[Any]:
+    """The values of its cuts and its bins in the jets' pt."""
+    return [component.property_value(key) for key, each in component.properties.items() if each.limits_jet_pt]
+
+
 def _own_cut(component: Component) -> float:
-    if "pt_edges" in component.properties:
-        return float(min(component.property_value("pt_edges"), default=0))
-    return float(component.property_value("pt_min")) if "pt_min" in component.properties else 0
+    return max((min(each, default=0) if isinstance(each, list) else each for each in _limits(component)), default=0)

@@ -41,6 +41,7 @@ class Property:
     rules: Sequence[str] = ()
     names_file: bool = False
     names_no_file: bool = False
+    limits_jet_pt: bool = False
     changes_results: bool = True
 
     @property

@@ -33,6 +33,17 @@ def listing() -> str:
     return "\n".join(f"{name:{width}} {summary}" for name, summary in summaries().items())
 
 
+def page() -> str:
+    """The text of docs/algorithms.md."""
+    head = (
+        "# Algorithms\n\n"
+        "Each section is what `lundframe describe NAME` prints. `JetReader` is `Jets` without the\n"
+        "recognition of layouts, and has the same properties but for `collection` and `whole_event`."
+    )
+    names = dict.fromkeys([*_PYTHON_COMPONENTS, *summaries()])
+    return "\n\n".join([head, *(describe(name) for name in names if name != "JetReader")]) + "\n"
+
+
 def describe(name: str) -> str:
     """`name` is that of a built-in, or the path of a header."""
     if name in summaries():

@@ -97,8 +97,9 @@ def _run_tasks(
                 except (KilledWorker, CancelledError, RuntimeError, OSError) as error:
                     raise LundframeError(f"a task failed on the Dask cluster: {error}") from None
                 future.release()
-                progress.update(done)
                 yield future.key[1], _received(files, folder, f"task{future.key[1]}-")
+                if not shared:  # tasks on this machine show their own progress
+                    progress.update(done)
     finally:
         for future in (content, *futures):
             future.release()

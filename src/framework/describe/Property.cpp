@@ -87,6 +87,11 @@ Property& Property::namesNoFile() {
   return *this;
 }
 
+Property& Property::limitsJetPt() {
+  limits_jet_pt = true;
+  return *this;
+}
+
 std::vector<std::string> Property::paths() const {
   std::vector<std::string> found;
   for (const std::string& value : get()) found.push_back(pathOf_ && !value.empty() ? pathOf_(value) : value);

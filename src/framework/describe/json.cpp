@@ -101,6 +101,7 @@ std::string jsonOf(const Property& property) {
                      {"rules", jsonOf(wordsOfRules(property))},
                      {"names_file", jsonOf(property.names_file)},
                      {"names_no_file", jsonOf(property.names_no_file)},
+                     {"limits_jet_pt", jsonOf(property.limits_jet_pt)},
                      {"changes_results", jsonOf(property.changes_results)}});
 }
 

@@ -72,6 +72,7 @@ public:
   std::vector<std::string> default_value;
   bool is_preprocessing = true, changes_results = true;
   bool names_file = false, names_no_file = false;
+  bool limits_jet_pt = false;
 
   Property(std::string_view name, std::string_view doc, Constraint allowed, const PropertyType& type, void* member,
            void* memberOfDefaults);
@@ -87,6 +88,9 @@ public:
 
   /// Says that the value is plain text, even where a file of that name exists.
   Property& namesNoFile();
+
+  /// Says that jets below this pt, or below the first of these edges, take no part in the algorithm's result.
+  Property& limitsJetPt();
 
   std::vector<std::string> get() const { return wordsOf(member_); }
 

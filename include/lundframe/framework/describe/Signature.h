@@ -17,7 +17,7 @@ struct OperatorSignature<Returned (Class::*)(Taken...) const noexcept(neverThrow
 
 template <class Class, class Returned, class... Taken, bool neverThrows>
 struct OperatorSignature<Returned (Class::*)(Taken...) noexcept(neverThrows)> {
-  static_assert(sizeof(Class) == 0, "an algorithm's call operator must be const, since threads share the algorithm");
+  static_assert(!sizeof(Class), "the call operator must be const"); // since threads share the algorithm
 };
 
 template <class Algorithm> using Signature = OperatorSignature<decltype(&Algorithm::operator())>;

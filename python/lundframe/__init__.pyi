@@ -1,0 +1,1411 @@
+# scripts/regenerate writes this file from the algorithms' `describe`. Do not edit it.
+# fmt: off
+# ruff: noqa
+"""The Lund jet plane for ROOT's RDataFrame."""
+
+from collections.abc import Sequence
+from os import PathLike
+from typing import Literal
+
+from lundframe.chain.algorithm import Algorithm as _Algorithm
+from lundframe.chain.component import Component as _Component
+from lundframe.errors import ConfigurationError as ConfigurationError
+from lundframe.errors import InputError as InputError
+from lundframe.job import Job as Job
+from lundframe.errors import LundframeError as LundframeError
+from lundframe.errors import OutputError as OutputError
+from lundframe.chain.algorithm import load_algorithm as load_algorithm
+from lundframe.files.reading import read as read
+from lundframe.files.reading import read_metadata as read_metadata
+
+__version__: str
+
+class Angularities(_Algorithm):
+    """The generalised angularities (arXiv:1408.3122): a branch for each kappa with each beta, all about one axis.
+
+    Args:
+        jets: The jets, groomed or not.
+        axis: The sum of the constituents, or the winner of Cambridge/Aachen with winner-take-all recombination.
+        kappa: The powers of z, a constituent's share of the scalar pt. It must be at least 0 and at most 10.
+        beta: The powers of its distance from the axis. It must be at least 0 and at most 10.
+        radius: The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100.
+    """
+
+    axis: Literal['e_scheme', 'winner_take_all']
+    """The sum of the constituents, or the winner of Cambridge/Aachen with winner-take-all recombination."""
+    kappa: Sequence[float] | float
+    """The powers of z, a constituent's share of the scalar pt. It must be at least 0 and at most 10."""
+    beta: Sequence[float] | float
+    """The powers of its distance from the axis. It must be at least 0 and at most 10."""
+    radius: float
+    """The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        axis: Literal['e_scheme', 'winner_take_all'] = 'winner_take_all',
+        kappa: Sequence[float] | float = [1.0],
+        beta: Sequence[float] | float = [0.5, 1.0, 2.0],
+        radius: float = 1.0,
+    ) -> None: ...
+
+class Charge(_Algorithm):
+    """The jet charge, weighted with a power of pt (arXiv:2407.04897, Eq. 7.2).
+
+    Args:
+        jets: The jets, with their neutral particles too.
+        kappa: The jet charge is the sum of q (pt / the jet's pt)^kappa. It must be at least 0 and at most 10.
+        require_charges: Whether to refuse an input that has no charges. Otherwise all of its jets get -999.
+    """
+
+    kappa: float
+    """The jet charge is the sum of q (pt / the jet's pt)^kappa. It must be at least 0 and at most 10."""
+    require_charges: bool
+    """Whether to refuse an input that has no charges. Otherwise all of its jets get -999."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        kappa: float = 0.5,
+        require_charges: bool = True,
+    ) -> None: ...
+
+class ChargeMultiplicityTagger(_Algorithm):
+    """Scores quark against gluon jets by their charge and their number of constituents (arXiv:2407.04897, Eq. 7.81).
+
+    Args:
+        jets: The jets, with their neutral particles too.
+        kappa: The jet charge is the sum of q (pt / the jet's pt)^kappa. It must be at least 0 and at most 10.
+        require_charges: Whether to refuse an input that has no charges. Otherwise all of its jets get -999.
+        quark_charge: The mean charge of the quarks; by default that of two up quarks for each down quark. It must be at least -1 and at most 1.
+        quark_mean: The mean number of constituents of quark jets; by default, for particle flow above 500 GeV. It must be at least 1 and at most 50000.
+        gluon_mean: The mean number of constituents of gluon jets. It must be at least 1 and at most 50000.
+        k: The shape of both distributions: k = mean^2 / variance. It must be at least 1 and at most 1000.
+    """
+
+    kappa: float
+    """The jet charge is the sum of q (pt / the jet's pt)^kappa. It must be at least 0 and at most 10."""
+    require_charges: bool
+    """Whether to refuse an input that has no charges. Otherwise all of its jets get -999."""
+    quark_charge: float
+    """The mean charge of the quarks; by default that of two up quarks for each down quark. It must be at least -1 and at most 1."""
+    quark_mean: float
+    """The mean number of constituents of quark jets; by default, for particle flow above 500 GeV. It must be at least 1 and at most 50000."""
+    gluon_mean: float
+    """The mean number of constituents of gluon jets. It must be at least 1 and at most 50000."""
+    k: float
+    """The shape of both distributions: k = mean^2 / variance. It must be at least 1 and at most 1000."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        kappa: float = 0.3,
+        require_charges: bool = True,
+        quark_charge: float = 0.3333333333333333,
+        quark_mean: float = 36.0,
+        gluon_mean: float = 58.0,
+        k: float = 10.0,
+    ) -> None: ...
+
+class ColourFlowTagger(_Algorithm):
+    """Scores H -> bb against g -> bb by the flow of colour (arXiv:2407.04897, Eqs. 5.18 and 5.34).
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+        z_cut: The quarks are the first primary splitting with a larger z. It must be at least 0 and at most 0.5.
+        kt_min: The lowest kt of an emission that can be the gluon. It must be at least 0 (GeV).
+    """
+
+    z_cut: float
+    """The quarks are the first primary splitting with a larger z. It must be at least 0 and at most 0.5."""
+    kt_min: float
+    """The lowest kt of an emission that can be the gluon. It must be at least 0 (GeV)."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        z_cut: float = 0.1,
+        kt_min: float = 1.0,
+    ) -> None: ...
+
+class ConeConstituents(_Algorithm):
+    """Gives each jet the particles near its axis, in place of its own constituents.
+
+    Args:
+        particles: The particles to choose from: usually a whole event's tracks.
+        jets: The jets, which keep their axes.
+        radius: Keep particles with ΔR = √(Δη² + Δφ²) below this. It must be above 0.
+    """
+
+    radius: float
+    """Keep particles with ΔR = √(Δη² + Δφ²) below this. It must be above 0."""
+
+    def __init__(self, name: str, particles: _Component | str, jets: _Component | str, /, *,
+        radius: float = 0.4,
+    ) -> None: ...
+
+class Constituents(_Algorithm):
+    """Writes the jets' constituents as a table, each with its position in the input.
+
+    Args:
+        jets: The jets whose constituents to write.
+    """
+
+
+    def __init__(self, name: str, jets: _Component | str, /
+    ) -> None: ...
+
+class Define(_Component):
+    """Makes a column from a C++ expression. A job writes it if it is a number or an array of numbers.
+
+    Args:
+        expression: The C++, in terms of the input's and earlier algorithms' columns.
+        may_differ: Whether samples that are added or compared may differ in it, as in a luminosity mask or a trigger.
+    """
+
+    expression: str
+    """The C++, in terms of the input's and earlier algorithms' columns."""
+    may_differ: bool
+    """Whether samples that are added or compared may differ in it, as in a luminosity mask or a trigger."""
+
+    def __init__(self, name: str, expression: str, *,
+        may_differ: bool = False,
+    ) -> None: ...
+
+class Ecf(_Algorithm):
+    """The energy correlation functions of two and three particles, and their ratios C2 and D2 (arXiv:1409.6298).
+
+    Args:
+        jets: The jets, groomed or not.
+        beta: The power of each distance. Any but 2 limits a jet to 3000 constituents. It must be at least 0.01 and at most 10.
+    """
+
+    beta: float
+    """The power of each distance. Any but 2 limits a jet to 3000 constituents. It must be at least 0.01 and at most 10."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        beta: float = 2.0,
+    ) -> None: ...
+
+class Filter(_Component):
+    """Keeps the events for which a C++ expression is true.
+
+    Args:
+        expression: The C++, in terms of the input's and earlier algorithms' columns.
+        may_differ: Whether samples that are added or compared may differ in it, as in a luminosity mask or a trigger.
+    """
+
+    expression: str
+    """The C++, in terms of the input's and earlier algorithms' columns."""
+    may_differ: bool
+    """Whether samples that are added or compared may differ in it, as in a luminosity mask or a trigger."""
+
+    def __init__(self, name: str, expression: str, *,
+        may_differ: bool = False,
+    ) -> None: ...
+
+class HadronMultiplicityTagger(_Algorithm):
+    """Scores quark against gluon jets by their number of constituents (arXiv:2407.04897, Eq. 6.86).
+
+    Args:
+        jets: The jets. To count only tracks, select them first.
+        quark_mean: The mean number of constituents of quark jets; by default, for particle flow above 500 GeV. It must be at least 1 and at most 50000.
+        gluon_mean: The mean number of constituents of gluon jets. It must be at least 1 and at most 50000.
+        k: The shape of both distributions: k = mean^2 / variance. It must be at least 1 and at most 1000.
+    """
+
+    quark_mean: float
+    """The mean number of constituents of quark jets; by default, for particle flow above 500 GeV. It must be at least 1 and at most 50000."""
+    gluon_mean: float
+    """The mean number of constituents of gluon jets. It must be at least 1 and at most 50000."""
+    k: float
+    """The shape of both distributions: k = mean^2 / variance. It must be at least 1 and at most 1000."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        quark_mean: float = 36.0,
+        gluon_mean: float = 58.0,
+        k: float = 10.0,
+    ) -> None: ...
+
+class HardestSplitting(_Algorithm):
+    """The splitting with the largest kt on each jet's primary plane.
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+    """
+
+
+    def __init__(self, name: str, lund: _Component | str, /
+    ) -> None: ...
+
+class IteratedSoftDrop(_Algorithm):
+    """Counts the primary splittings that pass the soft-drop condition (arXiv:1704.06266).
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+        beta: A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100.
+        z_cut: The z to exceed where delta equals the radius. It must be at least 0.
+        radius: R0, which is usually the jets' radius. It must be at least 0.001 and at most 100.
+        delta_min: The count ends at the first narrower splitting. It must be at least 0.
+    """
+
+    beta: float
+    """A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100."""
+    z_cut: float
+    """The z to exceed where delta equals the radius. It must be at least 0."""
+    radius: float
+    """R0, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
+    delta_min: float
+    """The count ends at the first narrower splitting. It must be at least 0."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        beta: float = -1.0,
+        z_cut: float = 0.007,
+        radius: float = 1.0,
+        delta_min: float = 0.0,
+    ) -> None: ...
+
+class JetFinder(_Algorithm):
+    """Finds jets among all particles of an event, with FastJet, and lists them by falling pt.
+
+    Args:
+        particles: The particles to cluster: usually a whole event. The constituents of several jets are pooled.
+        algorithm: The jet algorithm, with E-scheme recombination.
+        radius: The jet radius. It must be at least 0.01 and at most 100.
+        pt_min: Keep jets with at least this pt. It must be at least 0 (GeV).
+        neutrinos: Whether neutrinos are clustered too.
+    """
+
+    algorithm: Literal['cambridge', 'kt', 'antikt']
+    """The jet algorithm, with E-scheme recombination."""
+    radius: float
+    """The jet radius. It must be at least 0.01 and at most 100."""
+    pt_min: float
+    """Keep jets with at least this pt. It must be at least 0 (GeV)."""
+    neutrinos: bool
+    """Whether neutrinos are clustered too."""
+
+    def __init__(self, name: str, particles: _Component | str, /, *,
+        algorithm: Literal['cambridge', 'kt', 'antikt'] = 'antikt',
+        radius: float = 0.8,
+        pt_min: float = 20.0,
+        neutrinos: bool = False,
+    ) -> None: ...
+
+class JetReader(_Algorithm):
+    """Builds jets from the columns that its properties name, which may have any numeric types, and checks each jet.
+
+    Args:
+        pt: The particles' pt, with eta and phi. For several collections, give a list in each property.
+        eta: The particles' pseudorapidity.
+        phi: The particles' azimuth, in any range.
+        px: The particles' px, with py and pz, in place of pt, eta and phi.
+        py: The particles' py.
+        pz: The particles' pz.
+        energy: The particles' energy. It is kept even where E < |p|.
+        mass: The particles' mass, in place of the energy. A negative mass counts as 0.
+        weight: A factor on each four-momentum, such as the PUPPI weight.
+        assumed_mass: The particles' mass, where no column has the mass or the energy. It must be at least 0 and at most 1000 (GeV).
+        unit: The unit of the stored momenta of particles and jets.
+        charge: The particles' charge. It comes before the id in deciding a particle's kind.
+        pdg_id: The particles' PDG id, which also gives the charge if no column does.
+        is_photon: A flag for photons, in place of the id. Other neutral particles are hadrons.
+        is_electron: A flag for electrons, in place of the id.
+        is_muon: A flag for muons, in place of the id.
+        neutrals: The kind of each collection's neutral particles, where no column gives it.
+        photon_ids: The ids that mean a photon. It must be at least 0.
+        charge_unit: The stored charge of a proton. It must be above 0.
+        jet_index: Link: the jet of each particle, or of each row of a link table; negative for none. With no link at all, nested columns hold an array per jet, and flat columns hold one jet.
+        counts: Link: the number of particles per jet. The jets' particles follow one another.
+        begin: Link: the position of each jet's first particle.
+        end: The position after each jet's last particle, with begin.
+        particle_index: A list of particles' positions, to which jet_index, counts or begin and end then refer.
+        references: Link: each jet's TRefArray.
+        unique_id: The particles' fUniqueID, for references.
+        padded: Link: each jet has an equal share of the arrays, filled up with zeros.
+        cone_radius: Link: each jet has the particles within this ΔR of jet_eta and jet_phi. It must be at least 0 and at most 100.
+        radius: The radius with which the jets were found. With 0, a tagger estimates it from their constituents. It must be at least 0 and at most 100.
+        jet_pt: The stored jets' pt. It gives the number of jets, and checks the closure.
+        jet_px: The stored jets' px, with jet_py, in place of jet_pt and jet_phi.
+        jet_py: The stored jets' py.
+        jet_pz: The stored jets' pz, in place of jet_eta. It checks the axis.
+        jet_raw_factor: The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).
+        jet_eta: The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone.
+        jet_phi: The stored jets' azimuth. It checks the axis, or is the centre of a cone.
+        calibrated: Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt.
+        write_closure: Whether to write each jet's closure.
+        closure_tolerance: A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0.
+        closure_range: A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0.
+        axis_tolerance: A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0.
+        width_limit: A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0.
+        pt_limit: A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV).
+        pt_floor: With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV).
+        needs_photons: Whether a file is refused if pdg_id calls none of its neutral particles a photon.
+        in_jets_indices: For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others.
+        in_jets_counts: The same, for columns with the stored jets' numbers of particles.
+    """
+
+    pt: Sequence[str] | str
+    """The particles' pt, with eta and phi. For several collections, give a list in each property."""
+    eta: Sequence[str] | str
+    """The particles' pseudorapidity."""
+    phi: Sequence[str] | str
+    """The particles' azimuth, in any range."""
+    px: Sequence[str] | str
+    """The particles' px, with py and pz, in place of pt, eta and phi."""
+    py: Sequence[str] | str
+    """The particles' py."""
+    pz: Sequence[str] | str
+    """The particles' pz."""
+    energy: Sequence[str] | str
+    """The particles' energy. It is kept even where E < |p|."""
+    mass: Sequence[str] | str
+    """The particles' mass, in place of the energy. A negative mass counts as 0."""
+    weight: Sequence[str] | str
+    """A factor on each four-momentum, such as the PUPPI weight."""
+    assumed_mass: float
+    """The particles' mass, where no column has the mass or the energy. It must be at least 0 and at most 1000 (GeV)."""
+    unit: Literal['GeV', 'MeV']
+    """The unit of the stored momenta of particles and jets."""
+    charge: Sequence[str] | str
+    """The particles' charge. It comes before the id in deciding a particle's kind."""
+    pdg_id: Sequence[str] | str
+    """The particles' PDG id, which also gives the charge if no column does."""
+    is_photon: Sequence[str] | str
+    """A flag for photons, in place of the id. Other neutral particles are hadrons."""
+    is_electron: Sequence[str] | str
+    """A flag for electrons, in place of the id."""
+    is_muon: Sequence[str] | str
+    """A flag for muons, in place of the id."""
+    neutrals: Sequence[Literal['unknown', 'photon', 'neutral_hadron']] | Literal['unknown', 'photon', 'neutral_hadron']
+    """The kind of each collection's neutral particles, where no column gives it."""
+    photon_ids: Sequence[int] | int
+    """The ids that mean a photon. It must be at least 0."""
+    charge_unit: float
+    """The stored charge of a proton. It must be above 0."""
+    jet_index: str
+    """Link: the jet of each particle, or of each row of a link table; negative for none. With no link at all, nested columns hold an array per jet, and flat columns hold one jet."""
+    counts: str
+    """Link: the number of particles per jet. The jets' particles follow one another."""
+    begin: str
+    """Link: the position of each jet's first particle."""
+    end: str
+    """The position after each jet's last particle, with begin."""
+    particle_index: str
+    """A list of particles' positions, to which jet_index, counts or begin and end then refer."""
+    references: str
+    """Link: each jet's TRefArray."""
+    unique_id: Sequence[str] | str
+    """The particles' fUniqueID, for references."""
+    padded: bool
+    """Link: each jet has an equal share of the arrays, filled up with zeros."""
+    cone_radius: float
+    """Link: each jet has the particles within this ΔR of jet_eta and jet_phi. It must be at least 0 and at most 100."""
+    radius: float
+    """The radius with which the jets were found. With 0, a tagger estimates it from their constituents. It must be at least 0 and at most 100."""
+    jet_pt: str
+    """The stored jets' pt. It gives the number of jets, and checks the closure."""
+    jet_px: str
+    """The stored jets' px, with jet_py, in place of jet_pt and jet_phi."""
+    jet_py: str
+    """The stored jets' py."""
+    jet_pz: str
+    """The stored jets' pz, in place of jet_eta. It checks the axis."""
+    jet_raw_factor: str
+    """The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor)."""
+    jet_eta: str
+    """The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone."""
+    jet_phi: str
+    """The stored jets' azimuth. It checks the axis, or is the centre of a cone."""
+    calibrated: bool
+    """Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt."""
+    write_closure: bool
+    """Whether to write each jet's closure."""
+    closure_tolerance: float
+    """A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0."""
+    closure_range: Sequence[float] | float
+    """A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0."""
+    axis_tolerance: float
+    """A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0."""
+    width_limit: float
+    """A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0."""
+    pt_limit: float
+    """A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV)."""
+    pt_floor: float
+    """With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV)."""
+    needs_photons: bool
+    """Whether a file is refused if pdg_id calls none of its neutral particles a photon."""
+    in_jets_indices: Sequence[str] | str
+    """For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others."""
+    in_jets_counts: Sequence[str] | str
+    """The same, for columns with the stored jets' numbers of particles."""
+
+    def __init__(self, name: str, /, *,
+        pt: Sequence[str] | str = [],
+        eta: Sequence[str] | str = [],
+        phi: Sequence[str] | str = [],
+        px: Sequence[str] | str = [],
+        py: Sequence[str] | str = [],
+        pz: Sequence[str] | str = [],
+        energy: Sequence[str] | str = [],
+        mass: Sequence[str] | str = [],
+        weight: Sequence[str] | str = [],
+        assumed_mass: float = 0.0,
+        unit: Literal['GeV', 'MeV'] = 'GeV',
+        charge: Sequence[str] | str = [],
+        pdg_id: Sequence[str] | str = [],
+        is_photon: Sequence[str] | str = [],
+        is_electron: Sequence[str] | str = [],
+        is_muon: Sequence[str] | str = [],
+        neutrals: Sequence[Literal['unknown', 'photon', 'neutral_hadron']] | Literal['unknown', 'photon', 'neutral_hadron'] = [],
+        photon_ids: Sequence[int] | int = [22],
+        charge_unit: float = 1.0,
+        jet_index: str = '',
+        counts: str = '',
+        begin: str = '',
+        end: str = '',
+        particle_index: str = '',
+        references: str = '',
+        unique_id: Sequence[str] | str = [],
+        padded: bool = False,
+        cone_radius: float = 0.0,
+        radius: float = 0.0,
+        jet_pt: str = '',
+        jet_px: str = '',
+        jet_py: str = '',
+        jet_pz: str = '',
+        jet_raw_factor: str = '',
+        jet_eta: str = '',
+        jet_phi: str = '',
+        calibrated: bool = False,
+        write_closure: bool = False,
+        closure_tolerance: float = 0.25,
+        closure_range: Sequence[float] | float = [],
+        axis_tolerance: float = 0.4,
+        width_limit: float = 0.9,
+        pt_limit: float = 14000.0,
+        pt_floor: float = 1.0,
+        needs_photons: bool = False,
+        in_jets_indices: Sequence[str] | str = [],
+        in_jets_counts: Sequence[str] | str = [],
+    ) -> None: ...
+
+class JetSelection(_Algorithm):
+    """Keeps the jets whose axes pass cuts. The pt that it cuts on is the branch axisPt. It drops no events.
+
+    Args:
+        jets: The jets to choose from.
+        pt_min: Keep jets with at least this pt. It must be at least 0 (GeV).
+        pt_max: Keep jets with pt below this. It must be above 0 (GeV).
+        eta_max: Keep jets with |η| below this. It must be above 0.
+        rapidity_max: Keep jets with |y| below this. It must be above 0.
+        jets_max: Keep at most this many jets per event; 0 keeps all. It must be at least 0.
+        leading_pt_min: Keep no jet of an event unless the first jet that passes has at least this pt. It must be at least 0 (GeV).
+        balance_max: If this is finite, keep no jet of an event unless two pass, with pt₁ / pt₂ at most this. It must be at least 1.
+    """
+
+    pt_min: float
+    """Keep jets with at least this pt. It must be at least 0 (GeV)."""
+    pt_max: float
+    """Keep jets with pt below this. It must be above 0 (GeV)."""
+    eta_max: float
+    """Keep jets with |η| below this. It must be above 0."""
+    rapidity_max: float
+    """Keep jets with |y| below this. It must be above 0."""
+    jets_max: int
+    """Keep at most this many jets per event; 0 keeps all. It must be at least 0."""
+    leading_pt_min: float
+    """Keep no jet of an event unless the first jet that passes has at least this pt. It must be at least 0 (GeV)."""
+    balance_max: float
+    """If this is finite, keep no jet of an event unless two pass, with pt₁ / pt₂ at most this. It must be at least 1."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        pt_min: float = 0.0,
+        pt_max: float = ...,
+        eta_max: float = ...,
+        rapidity_max: float = ...,
+        jets_max: int = 0,
+        leading_pt_min: float = 0.0,
+        balance_max: float = ...,
+    ) -> None: ...
+
+class JetVariation(_Algorithm):
+    """A systematic variation of jets: everything downstream of them is computed once more, with the jets changed.
+
+    Args:
+        jets: The jets to vary.
+        seed: A number that identifies the event; in a job, the column Input_seed.
+        tracking_efficiency: The share of charged particles kept. It must be at least 0 and at most 1.
+        charged_scale: A factor on charged particles' momenta. It must be at least 0.01 and at most 100.
+        photon_scale: A factor on photons' momenta. It must be at least 0.01 and at most 100.
+        neutral_hadron_scale: A factor on neutral hadrons' momenta. It must be at least 0.01 and at most 100.
+        particle_scale: A factor on all particles' momenta. It must be at least 0.01 and at most 100.
+        angular_smearing: The width of a Gaussian step in each particle's rapidity and azimuth. It must be at least 0 and at most 1.
+        jet_scale: A factor on the jet's axis, which cuts and bins see, alone. It must be at least 0.01 and at most 100.
+    """
+
+    tracking_efficiency: float
+    """The share of charged particles kept. It must be at least 0 and at most 1."""
+    charged_scale: float
+    """A factor on charged particles' momenta. It must be at least 0.01 and at most 100."""
+    photon_scale: float
+    """A factor on photons' momenta. It must be at least 0.01 and at most 100."""
+    neutral_hadron_scale: float
+    """A factor on neutral hadrons' momenta. It must be at least 0.01 and at most 100."""
+    particle_scale: float
+    """A factor on all particles' momenta. It must be at least 0.01 and at most 100."""
+    angular_smearing: float
+    """The width of a Gaussian step in each particle's rapidity and azimuth. It must be at least 0 and at most 1."""
+    jet_scale: float
+    """A factor on the jet's axis, which cuts and bins see, alone. It must be at least 0.01 and at most 100."""
+
+    def __init__(self, name: str, jets: _Component | str, seed: _Component | str, /, *,
+        tracking_efficiency: float = 1.0,
+        charged_scale: float = 1.0,
+        photon_scale: float = 1.0,
+        neutral_hadron_scale: float = 1.0,
+        particle_scale: float = 1.0,
+        angular_smearing: float = 0.0,
+        jet_scale: float = 1.0,
+    ) -> None: ...
+
+class Jets(_Component):
+    """Reads jets in the layout that the input's branches show, or in the one that its properties describe.
+
+    With `pt` or `px` set, the properties are the whole description. Otherwise they amend the recognised one.
+
+    Args:
+        collection: Which jets to read; by default the large-radius ones, or the only ones.
+        whole_event: Whether to read all particles of an event as one jet, for JetFinder.
+        pt: The particles' pt, with eta and phi. For several collections, give a list in each property.
+        eta: The particles' pseudorapidity.
+        phi: The particles' azimuth, in any range.
+        px: The particles' px, with py and pz, in place of pt, eta and phi.
+        py: The particles' py.
+        pz: The particles' pz.
+        energy: The particles' energy. It is kept even where E < |p|.
+        mass: The particles' mass, in place of the energy. A negative mass counts as 0.
+        weight: A factor on each four-momentum, such as the PUPPI weight.
+        assumed_mass: The particles' mass, where no column has the mass or the energy. It must be at least 0 and at most 1000 (GeV).
+        unit: The unit of the stored momenta of particles and jets.
+        charge: The particles' charge. It comes before the id in deciding a particle's kind.
+        pdg_id: The particles' PDG id, which also gives the charge if no column does.
+        is_photon: A flag for photons, in place of the id. Other neutral particles are hadrons.
+        is_electron: A flag for electrons, in place of the id.
+        is_muon: A flag for muons, in place of the id.
+        neutrals: The kind of each collection's neutral particles, where no column gives it.
+        photon_ids: The ids that mean a photon. It must be at least 0.
+        charge_unit: The stored charge of a proton. It must be above 0.
+        jet_index: Link: the jet of each particle, or of each row of a link table; negative for none. With no link at all, nested columns hold an array per jet, and flat columns hold one jet.
+        counts: Link: the number of particles per jet. The jets' particles follow one another.
+        begin: Link: the position of each jet's first particle.
+        end: The position after each jet's last particle, with begin.
+        particle_index: A list of particles' positions, to which jet_index, counts or begin and end then refer.
+        references: Link: each jet's TRefArray.
+        unique_id: The particles' fUniqueID, for references.
+        padded: Link: each jet has an equal share of the arrays, filled up with zeros.
+        cone_radius: Link: each jet has the particles within this ΔR of jet_eta and jet_phi. It must be at least 0 and at most 100.
+        radius: The radius with which the jets were found. With 0, a tagger estimates it from their constituents. It must be at least 0 and at most 100.
+        jet_pt: The stored jets' pt. It gives the number of jets, and checks the closure.
+        jet_px: The stored jets' px, with jet_py, in place of jet_pt and jet_phi.
+        jet_py: The stored jets' py.
+        jet_pz: The stored jets' pz, in place of jet_eta. It checks the axis.
+        jet_raw_factor: The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).
+        jet_eta: The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone.
+        jet_phi: The stored jets' azimuth. It checks the axis, or is the centre of a cone.
+        calibrated: Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt.
+        write_closure: Whether to write each jet's closure.
+        closure_tolerance: A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0.
+        closure_range: A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0.
+        axis_tolerance: A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0.
+        width_limit: A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0.
+        pt_limit: A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV).
+        pt_floor: With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV).
+        needs_photons: Whether a file is refused if pdg_id calls none of its neutral particles a photon.
+        in_jets_indices: For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others.
+        in_jets_counts: The same, for columns with the stored jets' numbers of particles.
+    """
+
+    collection: str
+    """Which jets to read; by default the large-radius ones, or the only ones."""
+    whole_event: bool
+    """Whether to read all particles of an event as one jet, for JetFinder."""
+    pt: Sequence[str] | str
+    """The particles' pt, with eta and phi. For several collections, give a list in each property."""
+    eta: Sequence[str] | str
+    """The particles' pseudorapidity."""
+    phi: Sequence[str] | str
+    """The particles' azimuth, in any range."""
+    px: Sequence[str] | str
+    """The particles' px, with py and pz, in place of pt, eta and phi."""
+    py: Sequence[str] | str
+    """The particles' py."""
+    pz: Sequence[str] | str
+    """The particles' pz."""
+    energy: Sequence[str] | str
+    """The particles' energy. It is kept even where E < |p|."""
+    mass: Sequence[str] | str
+    """The particles' mass, in place of the energy. A negative mass counts as 0."""
+    weight: Sequence[str] | str
+    """A factor on each four-momentum, such as the PUPPI weight."""
+    assumed_mass: float
+    """The particles' mass, where no column has the mass or the energy. It must be at least 0 and at most 1000 (GeV)."""
+    unit: Literal['GeV', 'MeV']
+    """The unit of the stored momenta of particles and jets."""
+    charge: Sequence[str] | str
+    """The particles' charge. It comes before the id in deciding a particle's kind."""
+    pdg_id: Sequence[str] | str
+    """The particles' PDG id, which also gives the charge if no column does."""
+    is_photon: Sequence[str] | str
+    """A flag for photons, in place of the id. Other neutral particles are hadrons."""
+    is_electron: Sequence[str] | str
+    """A flag for electrons, in place of the id."""
+    is_muon: Sequence[str] | str
+    """A flag for muons, in place of the id."""
+    neutrals: Sequence[Literal['unknown', 'photon', 'neutral_hadron']] | Literal['unknown', 'photon', 'neutral_hadron']
+    """The kind of each collection's neutral particles, where no column gives it."""
+    photon_ids: Sequence[int] | int
+    """The ids that mean a photon. It must be at least 0."""
+    charge_unit: float
+    """The stored charge of a proton. It must be above 0."""
+    jet_index: str
+    """Link: the jet of each particle, or of each row of a link table; negative for none. With no link at all, nested columns hold an array per jet, and flat columns hold one jet."""
+    counts: str
+    """Link: the number of particles per jet. The jets' particles follow one another."""
+    begin: str
+    """Link: the position of each jet's first particle."""
+    end: str
+    """The position after each jet's last particle, with begin."""
+    particle_index: str
+    """A list of particles' positions, to which jet_index, counts or begin and end then refer."""
+    references: str
+    """Link: each jet's TRefArray."""
+    unique_id: Sequence[str] | str
+    """The particles' fUniqueID, for references."""
+    padded: bool
+    """Link: each jet has an equal share of the arrays, filled up with zeros."""
+    cone_radius: float
+    """Link: each jet has the particles within this ΔR of jet_eta and jet_phi. It must be at least 0 and at most 100."""
+    radius: float
+    """The radius with which the jets were found. With 0, a tagger estimates it from their constituents. It must be at least 0 and at most 100."""
+    jet_pt: str
+    """The stored jets' pt. It gives the number of jets, and checks the closure."""
+    jet_px: str
+    """The stored jets' px, with jet_py, in place of jet_pt and jet_phi."""
+    jet_py: str
+    """The stored jets' py."""
+    jet_pz: str
+    """The stored jets' pz, in place of jet_eta. It checks the axis."""
+    jet_raw_factor: str
+    """The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor)."""
+    jet_eta: str
+    """The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone."""
+    jet_phi: str
+    """The stored jets' azimuth. It checks the axis, or is the centre of a cone."""
+    calibrated: bool
+    """Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt."""
+    write_closure: bool
+    """Whether to write each jet's closure."""
+    closure_tolerance: float
+    """A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0."""
+    closure_range: Sequence[float] | float
+    """A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0."""
+    axis_tolerance: float
+    """A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0."""
+    width_limit: float
+    """A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0."""
+    pt_limit: float
+    """A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV)."""
+    pt_floor: float
+    """With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV)."""
+    needs_photons: bool
+    """Whether a file is refused if pdg_id calls none of its neutral particles a photon."""
+    in_jets_indices: Sequence[str] | str
+    """For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others."""
+    in_jets_counts: Sequence[str] | str
+    """The same, for columns with the stored jets' numbers of particles."""
+
+    def __init__(self, name: str, /, *,
+        collection: str = '',
+        whole_event: bool = False,
+        pt: Sequence[str] | str = [],
+        eta: Sequence[str] | str = [],
+        phi: Sequence[str] | str = [],
+        px: Sequence[str] | str = [],
+        py: Sequence[str] | str = [],
+        pz: Sequence[str] | str = [],
+        energy: Sequence[str] | str = [],
+        mass: Sequence[str] | str = [],
+        weight: Sequence[str] | str = [],
+        assumed_mass: float = 0.0,
+        unit: Literal['GeV', 'MeV'] = 'GeV',
+        charge: Sequence[str] | str = [],
+        pdg_id: Sequence[str] | str = [],
+        is_photon: Sequence[str] | str = [],
+        is_electron: Sequence[str] | str = [],
+        is_muon: Sequence[str] | str = [],
+        neutrals: Sequence[Literal['unknown', 'photon', 'neutral_hadron']] | Literal['unknown', 'photon', 'neutral_hadron'] = [],
+        photon_ids: Sequence[int] | int = [22],
+        charge_unit: float = 1.0,
+        jet_index: str = '',
+        counts: str = '',
+        begin: str = '',
+        end: str = '',
+        particle_index: str = '',
+        references: str = '',
+        unique_id: Sequence[str] | str = [],
+        padded: bool = False,
+        cone_radius: float = 0.0,
+        radius: float = 0.0,
+        jet_pt: str = '',
+        jet_px: str = '',
+        jet_py: str = '',
+        jet_pz: str = '',
+        jet_raw_factor: str = '',
+        jet_eta: str = '',
+        jet_phi: str = '',
+        calibrated: bool = False,
+        write_closure: bool = False,
+        closure_tolerance: float = 0.25,
+        closure_range: Sequence[float] | float = [],
+        axis_tolerance: float = 0.4,
+        width_limit: float = 0.9,
+        pt_limit: float = 14000.0,
+        pt_floor: float = 1.0,
+        needs_photons: bool = False,
+        in_jets_indices: Sequence[str] | str = [],
+        in_jets_counts: Sequence[str] | str = [],
+    ) -> None: ...
+
+class LikelihoodTagger(_Algorithm):
+    """Scores each jet by the log-likelihood ratio of its primary Lund plane (arXiv:1807.04758, Eq. 16).
+
+    Args:
+        lund: The declustered jets.
+        model: The shipped model "w", or the path of a trained one.
+        terms: Whether to write the terms of the score.
+        contributions: Whether to write what each emission adds to the score.
+        allow_other_chain: Whether to use a model that was trained with different preprocessing.
+        extrapolate: Whether to score jets outside the pt range and the jet radii that the model is for.
+    """
+
+    model: str | PathLike[str]
+    """The shipped model "w", or the path of a trained one."""
+    terms: bool
+    """Whether to write the terms of the score."""
+    contributions: bool
+    """Whether to write what each emission adds to the score."""
+    allow_other_chain: bool
+    """Whether to use a model that was trained with different preprocessing."""
+    extrapolate: bool
+    """Whether to score jets outside the pt range and the jet radii that the model is for."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        model: str | PathLike[str] = 'w',
+        terms: bool = False,
+        contributions: bool = False,
+        allow_other_chain: bool = False,
+        extrapolate: bool = False,
+    ) -> None: ...
+
+class LikelihoodTrainer(_Algorithm):
+    """Fills the tables of a LikelihoodTagger. The outputs of signal and background jobs, joined by hadd, are its model.
+
+    Args:
+        lund: The declustered jets.
+        weight: The event weight; in a job, the column Input_weight.
+        sample: The class of this job's jets.
+        pt_edges: The edges in the pt of the jet's axis. Each bin has tables of its own. It must be at least 0 and at most 1e+06 (GeV).
+        leading: The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass.
+        z_cut: The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5.
+        reference_mass: The mass of the signal particle. It must be at least 0.001 and at most 1e+06 (GeV).
+        kt_min: Softer emissions are ignored, in tagging too. It must be at least 0 and at most 1e+06 (GeV).
+        secondary: Whether the leading emission's own plane counts too.
+        first_pass: A model with a secondary plane. The job then fills only the map that joins its two likelihoods.
+        mass_step: Bin width in the leading emission's ln m. It must be at least 0.001 and at most 10.
+        mass_window: Two masses. The likelihood then knows only whether the leading emission's is between them. It must be at least 0 and at most 1e+06 (GeV).
+        z_step: Bin width in its ln z. It must be at least 0.001 and at most 10.
+        angle_step: Bin width in its ln 1/delta. It must be at least 0.001 and at most 10.
+        plane_step: Bin width in the others' ln 1/delta and ln kt. It must be at least 0.001 and at most 10.
+    """
+
+    sample: Literal['signal', 'background']
+    """The class of this job's jets."""
+    pt_edges: Sequence[float] | float
+    """The edges in the pt of the jet's axis. Each bin has tables of its own. It must be at least 0 and at most 1e+06 (GeV)."""
+    leading: Literal['mmdt', 'dot_mmdt', 'mass']
+    """The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass."""
+    z_cut: float
+    """The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5."""
+    reference_mass: float
+    """The mass of the signal particle. It must be at least 0.001 and at most 1e+06 (GeV)."""
+    kt_min: float
+    """Softer emissions are ignored, in tagging too. It must be at least 0 and at most 1e+06 (GeV)."""
+    secondary: bool
+    """Whether the leading emission's own plane counts too."""
+    first_pass: str | PathLike[str]
+    """A model with a secondary plane. The job then fills only the map that joins its two likelihoods."""
+    mass_step: float
+    """Bin width in the leading emission's ln m. It must be at least 0.001 and at most 10."""
+    mass_window: Sequence[float] | float
+    """Two masses. The likelihood then knows only whether the leading emission's is between them. It must be at least 0 and at most 1e+06 (GeV)."""
+    z_step: float
+    """Bin width in its ln z. It must be at least 0.001 and at most 10."""
+    angle_step: float
+    """Bin width in its ln 1/delta. It must be at least 0.001 and at most 10."""
+    plane_step: float
+    """Bin width in the others' ln 1/delta and ln kt. It must be at least 0.001 and at most 10."""
+
+    def __init__(self, name: str, lund: _Component | str, weight: _Component | str, /, *,
+        sample: Literal['signal', 'background'] = 'signal',
+        pt_edges: Sequence[float] | float = ...,
+        leading: Literal['mmdt', 'dot_mmdt', 'mass'] = 'mmdt',
+        z_cut: float = 0.025,
+        reference_mass: float = 80.4,
+        kt_min: float = 0.0,
+        secondary: bool = False,
+        first_pass: str | PathLike[str] = '',
+        mass_step: float = 0.025,
+        mass_window: Sequence[float] | float = [],
+        z_step: float = 0.2,
+        angle_step: float = 0.5,
+        plane_step: float = 0.2,
+    ) -> None: ...
+
+class LundDeclusterer(_Algorithm):
+    """Reclusters each jet and lists its emissions: the primary Lund plane, and on request the other planes.
+
+    Args:
+        jets: The jets to decluster.
+        algorithm: The reclustering, with unbounded radius and E-scheme recombination.
+        planes: How deep to go: secondary adds the plane of each primary emission, and all gives the full tree.
+        kt_min: Softest emission kept. It must be at least 0 (GeV).
+        delta_min: Narrowest emission kept. It must be at least 0.
+        delta_max: Widest emission kept. It must be above 0.
+        prongs: Whether to write both prongs' momenta and multiplicities.
+    """
+
+    algorithm: Literal['cambridge', 'kt', 'antikt']
+    """The reclustering, with unbounded radius and E-scheme recombination."""
+    planes: Literal['primary', 'secondary', 'all']
+    """How deep to go: secondary adds the plane of each primary emission, and all gives the full tree."""
+    kt_min: float
+    """Softest emission kept. It must be at least 0 (GeV)."""
+    delta_min: float
+    """Narrowest emission kept. It must be at least 0."""
+    delta_max: float
+    """Widest emission kept. It must be above 0."""
+    prongs: bool
+    """Whether to write both prongs' momenta and multiplicities."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        algorithm: Literal['cambridge', 'kt', 'antikt'] = 'cambridge',
+        planes: Literal['primary', 'secondary', 'all'] = 'primary',
+        kt_min: float = 0.0,
+        delta_min: float = 0.0,
+        delta_max: float = ...,
+        prongs: bool = False,
+    ) -> None: ...
+
+class LundDensity(_Algorithm):
+    """Counts emissions and jets in bins of the Lund plane, with their covariance: the measured part of an unfolding.
+
+    Args:
+        lund: The declustered jets.
+        weight: The event weight; in a job, the column Input_weight.
+        seed: A number that identifies the event; in a job, the column Input_seed.
+        radius: The R of ln(R/delta). It must be above 0.
+        angle_edges: The bins in ln(R/delta). It must be at least -50 and at most 50.
+        variable: The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z).
+        edges: The bins on the other axis. It must be at least -50 and at most 50.
+        pt_edges: The bins in the pt of the jet's axis. It must be at least 0 (GeV).
+        plane: The primary plane, that of the leading emission, or those of all primary emissions together.
+        z_cut: The leading emission is the first with a larger z. It must be at least 0 and at most 0.5.
+        replicas: The number of bootstrap replicas. It must be at least 0 and at most 1000.
+        folder: Where in the output its histograms go; by default at the top.
+        covariance: Whether to fill the covariance between bins, which limits their number to 4000.
+    """
+
+    radius: float
+    """The R of ln(R/delta). It must be above 0."""
+    angle_edges: Sequence[float] | float
+    """The bins in ln(R/delta). It must be at least -50 and at most 50."""
+    variable: Literal['kt', 'kt_sin', 'kappa', 'z']
+    """The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z)."""
+    edges: Sequence[float] | float
+    """The bins on the other axis. It must be at least -50 and at most 50."""
+    pt_edges: Sequence[float] | float
+    """The bins in the pt of the jet's axis. It must be at least 0 (GeV)."""
+    plane: Literal['primary', 'secondary', 'every_secondary']
+    """The primary plane, that of the leading emission, or those of all primary emissions together."""
+    z_cut: float
+    """The leading emission is the first with a larger z. It must be at least 0 and at most 0.5."""
+    replicas: int
+    """The number of bootstrap replicas. It must be at least 0 and at most 1000."""
+    folder: str
+    """Where in the output its histograms go; by default at the top."""
+    covariance: bool
+    """Whether to fill the covariance between bins, which limits their number to 4000."""
+
+    def __init__(self, name: str, lund: _Component | str, weight: _Component | str, seed: _Component | str, /, *,
+        radius: float = 1.0,
+        angle_edges: Sequence[float] | float = ...,
+        variable: Literal['kt', 'kt_sin', 'kappa', 'z'] = 'kt',
+        edges: Sequence[float] | float = ...,
+        pt_edges: Sequence[float] | float = ...,
+        plane: Literal['primary', 'secondary', 'every_secondary'] = 'primary',
+        z_cut: float = 0.025,
+        replicas: int = 0,
+        folder: str = '',
+        covariance: bool = True,
+    ) -> None: ...
+
+class LundMultiplicity(_Algorithm):
+    """Counts the emissions above each of several kt, on the primary plane and in the full tree.
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+        kt_min: The cuts, each of which gives two branches. It must be at least 0 (GeV).
+    """
+
+    kt_min: Sequence[float] | float
+    """The cuts, each of which gives two branches. It must be at least 0 (GeV)."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        kt_min: Sequence[float] | float = [1.0, 5.0],
+    ) -> None: ...
+
+class LundMultiplicityTagger(_Algorithm):
+    """Scores quark against gluon jets by their number of primary emissions (arXiv:2407.04897, Eqs. 6.17 and 6.33).
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+        kt_min: The lowest kt of an emission that is counted. It must be above 0 (GeV).
+        radius: The widest emission counted. If the jets are known to be narrower, the expected numbers are for their radius. It must be at least 0.001 and at most 100.
+        alpha_s: The coupling at the Z mass, which runs at one loop. It must be at least 0.01 and at most 1.
+    """
+
+    kt_min: float
+    """The lowest kt of an emission that is counted. It must be above 0 (GeV)."""
+    radius: float
+    """The widest emission counted. If the jets are known to be narrower, the expected numbers are for their radius. It must be at least 0.001 and at most 100."""
+    alpha_s: float
+    """The coupling at the Z mass, which runs at one loop. It must be at least 0.01 and at most 1."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        kt_min: float = 1.0,
+        radius: float = 1.0,
+        alpha_s: float = 0.118,
+    ) -> None: ...
+
+class LundResponse(_Algorithm):
+    """Matches jets and then emissions between detector and truth level, and fills the response, fakes and misses.
+
+    Args:
+        measured: The declustered jets at detector level.
+        truth: The declustered jets at truth level.
+        weight: The event weight; in a job, the column Input_weight.
+        seed: A number that identifies the event; in a job, the column Input_seed.
+        radius: The R of ln(R/delta). It must be above 0.
+        angle_edges: The bins in ln(R/delta). It must be at least -50 and at most 50.
+        variable: The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z).
+        edges: The bins on the other axis. It must be at least -50 and at most 50.
+        pt_edges: The bins in the pt of the jet's axis. It must be at least 0 (GeV).
+        plane: The primary plane, that of the leading emission, or those of all primary emissions together.
+        z_cut: The leading emission is the first with a larger z. It must be at least 0 and at most 0.5.
+        replicas: The number of bootstrap replicas. It must be at least 0 and at most 1000.
+        folder: Where in the output its histograms go; by default at the top.
+        jet_distance: How far apart the axes of matched jets may be. It must be above 0.
+        emission_distance: How far apart the softer prongs of matched emissions may be. It must be above 0.
+    """
+
+    radius: float
+    """The R of ln(R/delta). It must be above 0."""
+    angle_edges: Sequence[float] | float
+    """The bins in ln(R/delta). It must be at least -50 and at most 50."""
+    variable: Literal['kt', 'kt_sin', 'kappa', 'z']
+    """The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z)."""
+    edges: Sequence[float] | float
+    """The bins on the other axis. It must be at least -50 and at most 50."""
+    pt_edges: Sequence[float] | float
+    """The bins in the pt of the jet's axis. It must be at least 0 (GeV)."""
+    plane: Literal['primary', 'secondary', 'every_secondary']
+    """The primary plane, that of the leading emission, or those of all primary emissions together."""
+    z_cut: float
+    """The leading emission is the first with a larger z. It must be at least 0 and at most 0.5."""
+    replicas: int
+    """The number of bootstrap replicas. It must be at least 0 and at most 1000."""
+    folder: str
+    """Where in the output its histograms go; by default at the top."""
+    jet_distance: float
+    """How far apart the axes of matched jets may be. It must be above 0."""
+    emission_distance: float
+    """How far apart the softer prongs of matched emissions may be. It must be above 0."""
+
+    def __init__(self, name: str, measured: _Component | str, truth: _Component | str, weight: _Component | str, seed: _Component | str, /, *,
+        radius: float = 1.0,
+        angle_edges: Sequence[float] | float = ...,
+        variable: Literal['kt', 'kt_sin', 'kappa', 'z'] = 'kt',
+        edges: Sequence[float] | float = ...,
+        pt_edges: Sequence[float] | float = ...,
+        plane: Literal['primary', 'secondary', 'every_secondary'] = 'primary',
+        z_cut: float = 0.025,
+        replicas: int = 0,
+        folder: str = '',
+        jet_distance: float = 0.3,
+        emission_distance: float = 0.1,
+    ) -> None: ...
+
+class NSubjettiness(_Algorithm):
+    """N-subjettiness (arXiv:1011.2268) for every N up to n_max, and the ratios of successive ones.
+
+    Args:
+        jets: The jets, groomed or not.
+        axes: Exclusive kt subjets, with E-scheme or winner-take-all recombination.
+        one_pass: Whether the axes then move to the nearest minimum of tau.
+        n_max: The largest N. It must be at least 1 and at most 20.
+        beta: The power of a constituent's distance from its axis. It must be at least 0.01 and at most 10.
+        radius: The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100.
+    """
+
+    axes: Literal['kt', 'wta_kt']
+    """Exclusive kt subjets, with E-scheme or winner-take-all recombination."""
+    one_pass: bool
+    """Whether the axes then move to the nearest minimum of tau."""
+    n_max: int
+    """The largest N. It must be at least 1 and at most 20."""
+    beta: float
+    """The power of a constituent's distance from its axis. It must be at least 0.01 and at most 10."""
+    radius: float
+    """The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        axes: Literal['kt', 'wta_kt'] = 'wta_kt',
+        one_pass: bool = False,
+        n_max: int = 3,
+        beta: float = 1.0,
+        radius: float = 1.0,
+    ) -> None: ...
+
+class OnnxTagger(_Algorithm):
+    """Scores each jet with a network or a boosted decision tree from an ONNX file, which states its own features.
+
+    Args:
+        lund: The declustered jets.
+        model: The path of a model, or a shipped one: w_tree, w_lstm, w_bdt, top_tree or quark_tree.
+        allow_other_chain: Whether to use a model that was trained with different preprocessing.
+        extrapolate: Whether to score jets outside the pt range and the jet radii that the model is for.
+    """
+
+    model: str | PathLike[str]
+    """The path of a model, or a shipped one: w_tree, w_lstm, w_bdt, top_tree or quark_tree."""
+    allow_other_chain: bool
+    """Whether to use a model that was trained with different preprocessing."""
+    extrapolate: bool
+    """Whether to score jets outside the pt range and the jet radii that the model is for."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        model: str | PathLike[str] = 'w_tree',
+        allow_other_chain: bool = False,
+        extrapolate: bool = False,
+    ) -> None: ...
+
+class ParticleSelection(_Algorithm):
+    """Keeps the constituents within cuts. Every jet keeps its row.
+
+    Args:
+        jets: The jets whose constituents to choose from.
+        pt_min: Lowest pt kept. It must be at least 0 (GeV).
+        eta_max: The size of the pseudorapidity must be below this. It must be above 0.
+        charged_only: Whether to drop neutral particles.
+        kinds: The kinds kept; empty keeps all.
+    """
+
+    pt_min: float
+    """Lowest pt kept. It must be at least 0 (GeV)."""
+    eta_max: float
+    """The size of the pseudorapidity must be below this. It must be above 0."""
+    charged_only: bool
+    """Whether to drop neutral particles."""
+    kinds: Sequence[Literal['unknown', 'charged_hadron', 'electron', 'muon', 'photon', 'neutral_hadron', 'neutrino']] | Literal['unknown', 'charged_hadron', 'electron', 'muon', 'photon', 'neutral_hadron', 'neutrino']
+    """The kinds kept; empty keeps all."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        pt_min: float = 0.0,
+        eta_max: float = ...,
+        charged_only: bool = False,
+        kinds: Sequence[Literal['unknown', 'charged_hadron', 'electron', 'muon', 'photon', 'neutral_hadron', 'neutrino']] | Literal['unknown', 'charged_hadron', 'electron', 'muon', 'photon', 'neutral_hadron', 'neutrino'] = [],
+    ) -> None: ...
+
+class ScoreFilter(_Algorithm):
+    """Keeps the events in which enough jets reach a score. A jet with no score (-999) never counts.
+
+    Args:
+        score: A tagger, or any column with a float per jet.
+        score_min: The lowest score that counts.
+        jets_min: How many jets must reach it. It must be at least 1.
+    """
+
+    score_min: float
+    """The lowest score that counts."""
+    jets_min: int
+    """How many jets must reach it. It must be at least 1."""
+
+    def __init__(self, name: str, score: _Component | str, /, *,
+        score_min: float = 0.0,
+        jets_min: int = 1,
+    ) -> None: ...
+
+class SoftDrop(_Algorithm):
+    """Grooms each jet by soft drop (arXiv:1402.2657), which with beta = 0 is the modified mass-drop tagger.
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+        beta: A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100.
+        z_cut: The z to exceed where delta equals the radius. It must be at least 0.
+        radius: R0, which is usually the jets' radius. It must be at least 0.001 and at most 100.
+        tagging: Whether a jet in which no splitting passes is left empty, and not with one particle.
+    """
+
+    beta: float
+    """A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100."""
+    z_cut: float
+    """The z to exceed where delta equals the radius. It must be at least 0."""
+    radius: float
+    """R0, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
+    tagging: bool
+    """Whether a jet in which no splitting passes is left empty, and not with one particle."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        beta: float = 0.0,
+        z_cut: float = 0.1,
+        radius: float = 1.0,
+        tagging: bool = False,
+    ) -> None: ...
+
+class Spra(_Algorithm):
+    """Subjet-particle rescaling: moves the pt of coarse calorimeter deposits onto the tracks and photons near them.
+
+    Args:
+        jets: Jets whose particles have kinds; for charged rescaling, charges are enough.
+        variant: Eq. 20, Eqs. 20 and 21, or Eq. 22 of arXiv:1807.04758.
+        hadronic_radius: Radius of the subjets in which neutral hadrons give up their pt. It must be above 0.
+        electromagnetic_radius: Radius of the subjets in which, for spra2, photons then do. It must be above 0.
+    """
+
+    variant: Literal['spra1', 'spra2', 'charged']
+    """Eq. 20, Eqs. 20 and 21, or Eq. 22 of arXiv:1807.04758."""
+    hadronic_radius: float
+    """Radius of the subjets in which neutral hadrons give up their pt. It must be above 0."""
+    electromagnetic_radius: float
+    """Radius of the subjets in which, for spra2, photons then do. It must be above 0."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        variant: Literal['spra1', 'spra2', 'charged'] = 'spra1',
+        hadronic_radius: float = 0.12,
+        electromagnetic_radius: float = 0.03,
+    ) -> None: ...
+
+class TaggedWalk(_Algorithm):
+    """Lists the emissions along the branch that holds a tagged particle, such as a heavy hadron. That branch takes the harder prong's place in every variable, so z can exceed 0.5. Whatever follows LundDeclusterer can follow this.
+
+    Args:
+        lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
+        tags: A number for each of the input's particles, which is not 0 for those that are tagged.
+        planes: How deep to go: secondary adds the plane of each primary emission, and all gives the full tree.
+        kt_min: Softest emission kept. It must be at least 0 (GeV).
+        delta_min: Narrowest emission kept. It must be at least 0.
+        delta_max: Widest emission kept. It must be above 0.
+        prongs: Whether to write both prongs' momenta and multiplicities.
+    """
+
+    planes: Literal['primary', 'secondary', 'all']
+    """How deep to go: secondary adds the plane of each primary emission, and all gives the full tree."""
+    kt_min: float
+    """Softest emission kept. It must be at least 0 (GeV)."""
+    delta_min: float
+    """Narrowest emission kept. It must be at least 0."""
+    delta_max: float
+    """Widest emission kept. It must be above 0."""
+    prongs: bool
+    """Whether to write both prongs' momenta and multiplicities."""
+
+    def __init__(self, name: str, lund: _Component | str, tags: _Component | str, /, *,
+        planes: Literal['primary', 'secondary', 'all'] = 'primary',
+        kt_min: float = 0.0,
+        delta_min: float = 0.0,
+        delta_max: float = ...,
+        prongs: bool = False,
+    ) -> None: ...
+
+class TaggerFeatures(_Algorithm):
+    """Writes what an OnnxTagger would give its model, for training one.
+
+    Args:
+        lund: The declustered jets.
+        features: Which tables to make of each jet.
+        leading: The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass.
+        z_cut: The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5.
+        reference_mass: The mass of the signal particle. It must be at least 0.001 and at most 1e+06 (GeV).
+        kt_min: Softer emissions are ignored, in tagging too. It must be at least 0 and at most 1e+06 (GeV).
+    """
+
+    features: Literal['sequence', 'two_sequences', 'lund_image', 'jet_image', 'loose_d2', 'tree']
+    """Which tables to make of each jet."""
+    leading: Literal['mmdt', 'dot_mmdt', 'mass']
+    """The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass."""
+    z_cut: float
+    """The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5."""
+    reference_mass: float
+    """The mass of the signal particle. It must be at least 0.001 and at most 1e+06 (GeV)."""
+    kt_min: float
+    """Softer emissions are ignored, in tagging too. It must be at least 0 and at most 1e+06 (GeV)."""
+
+    def __init__(self, name: str, lund: _Component | str, /, *,
+        features: Literal['sequence', 'two_sequences', 'lund_image', 'jet_image', 'loose_d2', 'tree'] = 'sequence',
+        leading: Literal['mmdt', 'dot_mmdt', 'mass'] = 'mmdt',
+        z_cut: float = 0.025,
+        reference_mass: float = 80.4,
+        kt_min: float = 0.0,
+    ) -> None: ...
+
+class TruthJets(Jets):
+    """Reads the truth-level counterpart of a `Jets`, and has the same properties.
+
+    On an input without a truth level, a job leaves it out, with all that depends on it.
+
+    Args:
+        collection: Which jets to read; by default the large-radius ones, or the only ones.
+        whole_event: Whether to read all particles of an event as one jet, for JetFinder.
+        pt: The particles' pt, with eta and phi. For several collections, give a list in each property.
+        eta: The particles' pseudorapidity.
+        phi: The particles' azimuth, in any range.
+        px: The particles' px, with py and pz, in place of pt, eta and phi.
+        py: The particles' py.
+        pz: The particles' pz.
+        energy: The particles' energy. It is kept even where E < |p|.
+        mass: The particles' mass, in place of the energy. A negative mass counts as 0.
+        weight: A factor on each four-momentum, such as the PUPPI weight.
+        assumed_mass: The particles' mass, where no column has the mass or the energy. It must be at least 0 and at most 1000 (GeV).
+        unit: The unit of the stored momenta of particles and jets.
+        charge: The particles' charge. It comes before the id in deciding a particle's kind.
+        pdg_id: The particles' PDG id, which also gives the charge if no column does.
+        is_photon: A flag for photons, in place of the id. Other neutral particles are hadrons.
+        is_electron: A flag for electrons, in place of the id.
+        is_muon: A flag for muons, in place of the id.
+        neutrals: The kind of each collection's neutral particles, where no column gives it.
+        photon_ids: The ids that mean a photon. It must be at least 0.
+        charge_unit: The stored charge of a proton. It must be above 0.
+        jet_index: Link: the jet of each particle, or of each row of a link table; negative for none. With no link at all, nested columns hold an array per jet, and flat columns hold one jet.
+        counts: Link: the number of particles per jet. The jets' particles follow one another.
+        begin: Link: the position of each jet's first particle.
+        end: The position after each jet's last particle, with begin.
+        particle_index: A list of particles' positions, to which jet_index, counts or begin and end then refer.
+        references: Link: each jet's TRefArray.
+        unique_id: The particles' fUniqueID, for references.
+        padded: Link: each jet has an equal share of the arrays, filled up with zeros.
+        cone_radius: Link: each jet has the particles within this ΔR of jet_eta and jet_phi. It must be at least 0 and at most 100.
+        radius: The radius with which the jets were found. With 0, a tagger estimates it from their constituents. It must be at least 0 and at most 100.
+        jet_pt: The stored jets' pt. It gives the number of jets, and checks the closure.
+        jet_px: The stored jets' px, with jet_py, in place of jet_pt and jet_phi.
+        jet_py: The stored jets' py.
+        jet_pz: The stored jets' pz, in place of jet_eta. It checks the axis.
+        jet_raw_factor: The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).
+        jet_eta: The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone.
+        jet_phi: The stored jets' azimuth. It checks the axis, or is the centre of a cone.
+        calibrated: Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt.
+        write_closure: Whether to write each jet's closure.
+        closure_tolerance: A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0.
+        closure_range: A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0.
+        axis_tolerance: A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0.
+        width_limit: A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0.
+        pt_limit: A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV).
+        pt_floor: With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV).
+        needs_photons: Whether a file is refused if pdg_id calls none of its neutral particles a photon.
+        in_jets_indices: For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others.
+        in_jets_counts: The same, for columns with the stored jets' numbers of particles.
+    """
+
+
+    def __init__(self, name: str, measured: Jets, /, *,
+        collection: str = '',
+        whole_event: bool = False,
+        pt: Sequence[str] | str = [],
+        eta: Sequence[str] | str = [],
+        phi: Sequence[str] | str = [],
+        px: Sequence[str] | str = [],
+        py: Sequence[str] | str = [],
+        pz: Sequence[str] | str = [],
+        energy: Sequence[str] | str = [],
+        mass: Sequence[str] | str = [],
+        weight: Sequence[str] | str = [],
+        assumed_mass: float = 0.0,
+        unit: Literal['GeV', 'MeV'] = 'GeV',
+        charge: Sequence[str] | str = [],
+        pdg_id: Sequence[str] | str = [],
+        is_photon: Sequence[str] | str = [],
+        is_electron: Sequence[str] | str = [],
+        is_muon: Sequence[str] | str = [],
+        neutrals: Sequence[Literal['unknown', 'photon', 'neutral_hadron']] | Literal['unknown', 'photon', 'neutral_hadron'] = [],
+        photon_ids: Sequence[int] | int = [22],
+        charge_unit: float = 1.0,
+        jet_index: str = '',
+        counts: str = '',
+        begin: str = '',
+        end: str = '',
+        particle_index: str = '',
+        references: str = '',
+        unique_id: Sequence[str] | str = [],
+        padded: bool = False,
+        cone_radius: float = 0.0,
+        radius: float = 0.0,
+        jet_pt: str = '',
+        jet_px: str = '',
+        jet_py: str = '',
+        jet_pz: str = '',
+        jet_raw_factor: str = '',
+        jet_eta: str = '',
+        jet_phi: str = '',
+        calibrated: bool = False,
+        write_closure: bool = False,
+        closure_tolerance: float = 0.25,
+        closure_range: Sequence[float] | float = [],
+        axis_tolerance: float = 0.4,
+        width_limit: float = 0.9,
+        pt_limit: float = 14000.0,
+        pt_floor: float = 1.0,
+        needs_photons: bool = False,
+        in_jets_indices: Sequence[str] | str = [],
+        in_jets_counts: Sequence[str] | str = [],
+    ) -> None: ...
+
+class UpDownTagger(_Algorithm):
+    """Scores up against down quark jets by their charge and their number of constituents (arXiv:2407.04897, Eq. 7.34).
+
+    Args:
+        jets: The jets, with their neutral particles too.
+        kappa: The jet charge is the sum of q (pt / the jet's pt)^kappa. It must be at least 0 and at most 10.
+        require_charges: Whether to refuse an input that has no charges. Otherwise all of its jets get -999.
+        z_variance: The ratio variance / mean^2 of the constituents' pt. With 0, only the leading terms count. It must be at least 0 and at most 100.
+    """
+
+    kappa: float
+    """The jet charge is the sum of q (pt / the jet's pt)^kappa. It must be at least 0 and at most 10."""
+    require_charges: bool
+    """Whether to refuse an input that has no charges. Otherwise all of its jets get -999."""
+    z_variance: float
+    """The ratio variance / mean^2 of the constituents' pt. With 0, only the leading terms count. It must be at least 0 and at most 100."""
+
+    def __init__(self, name: str, jets: _Component | str, /, *,
+        kappa: float = 0.3,
+        require_charges: bool = True,
+        z_variance: float = 0.0,
+    ) -> None: ...
+
+class WeightVariation(_Algorithm):
+    """A systematic variation of the event weight: each histogram is filled once more, and no jet is clustered again.
+
+    Args:
+        weight: The weight to vary, a double; in a job, the column Input_weight.
+        alternative: A column with a number for each entry.
+        relative: Whether the alternative multiplies the weight, or else replaces it.
+    """
+
+    relative: bool
+    """Whether the alternative multiplies the weight, or else replaces it."""
+
+    def __init__(self, name: str, weight: _Component | str, alternative: _Component | str, /, *,
+        relative: bool = True,
+    ) -> None: ...
