@@ -34,7 +34,7 @@ _QUARKS, _GLUON = (1, 2, 3, 4, 5), (21,)
 def _measured(path: Path, partons: tuple[int, ...]) -> dict[str, Any]:
     """Particle-level jets of these partons, with a score from each discriminant."""
     jets = Jets("LundJet", collection="GenJet")
-    means = {"quark_mean": 60, "gluon_mean": 93}
+    means: dict[str, Any] = {"quark_mean": 60, "gluon_mean": 93}
     chain = [
         Angularities("Shape", jets, beta=[1]),
         NSubjettiness("Tau", jets),

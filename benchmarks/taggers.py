@@ -43,9 +43,10 @@ def _in_pytorch(kind: str, jets: shards.Batch) -> float:
 
 def main(samples: Path) -> None:
     path, lund = dijets(samples), LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
+    kinds: dict[str, Literal[sequence, tree]] = {"lstm": "sequence", "tree": "tree"}
     features = {}
     with tempfile.TemporaryDirectory(dir=samples) as folder:
-        for kind, name in (("lstm", "sequence"), ("tree", "tree")):
+        for kind, name in kinds.items():
             job = Job(
                 chain=[TaggerFeatures("Features", lund, features=name)], inputs=path, output=Path(folder, "f.root")
             )

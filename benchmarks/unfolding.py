@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterable
 from itertools import repeat
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import uproot
@@ -18,7 +19,11 @@ from lundframe.presets import even_edges
 from lundframe.statistics.sample import Array
 from support import files
 
-_BINS = {"angle_edges": even_edges(0, 3, 6), "edges": even_edges(0, 4, 5), "pt_edges": [2000, 2300, 7000]}
+_BINS: dict[str, Any] = {
+    "angle_edges": even_edges(0, 3, 6),
+    "edges": even_edges(0, 4, 5),
+    "pt_edges": [2000, 2300, 7000],
+}
 _EXPERIMENTS = 100
 
 # Each event's weight grows with its hard emissions at truth level.

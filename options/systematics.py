@@ -1,5 +1,7 @@
 """Unfolding inputs after SPRA2, in bins of jet pt, with systematic variations in the same pass."""
 
+from typing import Any
+
 from lundframe import (
     Define,
     Jets,
@@ -14,7 +16,7 @@ from lundframe import (
 )
 from lundframe.presets import even_edges
 
-bins = {
+bins: dict[str, Any] = {
     "angle_edges": even_edges(0, 4, 8),
     "edges": even_edges(-1, 6, 10),
     # The shipped sample has no jets below 2000 GeV, and the variations have to move jets up across the first edge.

@@ -1,9 +1,11 @@
 """All that an unfolding needs, in one pass. On data, which have no truth level, it gives the measured parts."""
 
+from typing import Any
+
 from lundframe import Jets, Job, LundDeclusterer, LundDensity, LundResponse, TruthJets
 from lundframe.presets import even_edges
 
-bins = {"angle_edges": even_edges(0, 4, 8), "edges": even_edges(-1, 6, 10), "replicas": 100}
+bins: dict[str, Any] = {"angle_edges": even_edges(0, 4, 8), "edges": even_edges(-1, 6, 10), "replicas": 100}
 
 jets = Jets("LundJet")
 lund = LundDeclusterer("Lund", jets)

@@ -163,7 +163,8 @@ def with_particles_removed(events, random):
 def test_a_spoilt_file_among_good_ones_is_never_accepted_unmarked(seed, spoil):
     random = np.random.default_rng([4, seed])
     events = draw_events(random)
-    events = {name: values[ak.num(events["Jet"]) == 2][: random.choice([1, 4, 30])] for name, values in events.items()}
+    size = [1, 4, 30][seed % 3]
+    events = {name: values[ak.num(events["Jet"]) == 2][:size] for name, values in events.items()}
     inputs = [files.write_tree("good.root", draw_events(random))]
     inputs.insert(place := int(random.integers(2)), files.write_tree("spoilt.root", events | spoil(events, random)))
     job = lf.Job(chain=[lf.LundDeclusterer("Lund", lf.Jets("LundJet"))], inputs=inputs, threads=1 + seed % 2)

@@ -13,7 +13,7 @@ shifts = {
     "angular_smearing": 0.002,
 }
 variations = [JetVariation(key, jets, "Input_seed", **{key: value}) for key, value in shifts.items()]
-variations += [
+weights = [
     WeightVariation(f"by_{column}", "Input_weight", column) for column in ("nJet", "nGenJet", "nParticle", "run")
 ]
-job = Job(chain=[*variations, *sums])
+job = Job(chain=[*variations, *weights, *sums])

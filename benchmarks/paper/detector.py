@@ -19,12 +19,13 @@ from lundframe.statistics import Estimate
 def _levels() -> dict[str, tuple[Any, list[str]]]:
     """Each level's declusterer, and the options that give a training the same preprocessing."""
     detector, plain = Jets("LundJet"), ["--options", "options/lund.py"]
+    variants: list[Literal[spra1, spra2, charged]] = ["spra1", "spra2", "charged"]
     jets = {
         "Truth": (Jets("TruthJet", collection="GenJet"), [*plain, "--set", "LundJet.collection=GenJet"]),
         "ParticleFlow": (detector, plain),
         **{
             variant.title(): (Spra(f"{variant}Jet", detector, variant=variant), ["--set", f"Spra.variant={variant}"])
-            for variant in ("spra1", "spra2", "charged")
+            for variant in variants
         },
     }
     return {name: (LundDeclusterer(f"{name}Lund", each), options) for name, (each, options) in jets.items()}

@@ -7,7 +7,7 @@ bins, as properties of LundDensity and LundResponse. docs/measurements.md says w
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, Final
 
 import lundframe
 from lundframe.chain.component import Component
@@ -26,7 +26,7 @@ ATLAS: dict[str, Any] = {
     "variable": "z",
     "edges": even_edges(math.log(2), 8.6 * math.log(2), 19),
 }
-CMS = {
+CMS: dict[float, dict[str, Any]] = {
     0.4: {
         "radius": 0.4,
         "angle_edges": even_edges(0, 13 / 3, 13),
@@ -45,9 +45,9 @@ ALICE: dict[str, Any] = {
 
 def atlas(event: Component, prefix: str = "") -> Any:
     """Declusters the tracks in a cone about each of two balanced jets, as in arXiv:2004.03540."""
-    charged = ["charged_hadron", "electron"]
+    charged: Final = ("charged_hadron", "electron")
     visible = lundframe.ParticleSelection(
-        f"{prefix}Visible", event, eta_max=4.5, kinds=[*charged, "photon", "neutral_hadron"]
+        f"{prefix}Visible", event, eta_max=4.5, kinds=(*charged, "photon", "neutral_hadron")
     )
     found = lundframe.JetFinder(f"{prefix}Found", visible, algorithm="antikt", radius=0.4, pt_min=_FOUND_SHARE * 300)
     dijet = lundframe.JetSelection(

@@ -282,7 +282,7 @@ Jets JetReader::operator()(const InputColumn& last) const {
   return jets;
 }
 
-void JetReader::review(const Counts& counts) const {
+void JetReader::reviewFile(const Counts& counts) const {
   const Config& config = bindings_->config;
   const double jets = counts.at("jets"), empty = counts.at("empty"), notFinite = counts.at("not_finite");
   const double filled = jets - empty - notFinite - counts.at("broken_link");

@@ -2,6 +2,10 @@
 
 namespace lundframe {
 
+static std::string shareOfJets(double part, double all) {
+  return std::to_string(std::llround(part)) + " of " + std::to_string(std::llround(all)) + " jets";
+}
+
 ModelDomain::ModelDomain(std::string model, std::string ptRange, JetRadii radii, bool extrapolate)
     : model_(std::move(model)), ptRange_(std::move(ptRange)), radii_(radii), extrapolate_(extrapolate) {}
 
@@ -26,23 +30,29 @@ bool ModelDomain::admits(const Jets& jets, const Jet& jet, bool hasPtInRange, Do
 
 void ModelDomain::review(const Counts& counts) const {
   if (extrapolate_) return;
-  const auto share = [](double part, double all) {
-    return std::to_string(std::llround(part)) + " of " + std::to_string(std::llround(all)) + " jets";
-  };
   constexpr double fewestScored = 0.05;
   const double inside = counts.at("in_range"), jets = inside + counts.at("outside_range");
   if (inside < fewestScored * jets)
-    throw ConfigurationError("only " + share(inside, jets) + " got a score, since the model \"" + model_ +
+    throw ConfigurationError("only " + shareOfJets(inside, jets) + " got a score, since the model \"" + model_ +
                              "\" is for a jet pt of " + ptRange_ +
                              ". Select those jets with a JetSelection, use another model, or set extrapolate");
+  reviewRadius(counts);
+}
 
+void ModelDomain::reviewFile(const Counts& counts) const {
+  constexpr double fewestJets = 60;
+  if (!extrapolate_ && counts.at("reach_measured") >= fewestJets) reviewRadius(counts);
+}
+
+void ModelDomain::reviewRadius(const Counts& counts) const {
   const ReachCounts reach{counts.at("reach_measured"), counts.at("narrow"), counts.at("wide")};
   const auto distance = [](double value) { return toText(std::round(value * 100) / 100) + " of their axis"; };
   const char* const remedy = "If their radius does fit, set the reader's radius; otherwise train";
   if (reach.showsSmallerRadius())
-    refuseRadius(share(reach.narrow, reach.measured) + " end within " + distance(radii_.narrowBelow()), remedy);
+    refuseRadius(shareOfJets(reach.narrow, reach.measured) + " end within " + distance(radii_.narrowBelow()), remedy);
   if (reach.showsLargerRadius())
-    refuseRadius(share(reach.wide, reach.measured) + " do not end within " + distance(radii_.wideAbove()), remedy);
+    refuseRadius(shareOfJets(reach.wide, reach.measured) + " do not end within " + distance(radii_.wideAbove()),
+                 remedy);
 }
 
 } // namespace lundframe

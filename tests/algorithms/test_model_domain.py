@@ -109,6 +109,15 @@ def test_the_constituents_show_a_radius_that_is_too_small(run, narrow, tagger, m
         run(tagger("Tag", rescaled(), model=model), inputs=narrow)
 
 
+def test_a_file_of_narrow_jets_is_refused_among_others_and_in_a_users_own_frame(run, narrow):
+    tagger = LikelihoodTagger("Tag", rescaled())
+    with pytest.raises(ConfigurationError, match=f"the input {narrow}: .* jets end within"):
+        run(tagger, inputs=[files.SAMPLE, narrow])
+    total = tagger.apply(interpreter.root().RDataFrame("Events", str(narrow))).Sum("Tag_score")
+    with pytest.raises(Exception, match="jets end within"):
+        total.GetValue()
+
+
 def test_grooming_and_cuts_on_particles_do_not_hide_the_radius(run, narrow):
     tracks = ParticleSelection("Tracks", Jets("LundJet"), charged_only=True, pt_min=5)
     groomed = LundDeclusterer("Lund", SoftDrop("Groomed", LundDeclusterer("First", tracks), z_cut=0.2))

@@ -71,7 +71,7 @@ if __name__ == "__main__":
     with multiprocessing.get_context("fork").Pool(1) as pool:
         print(pool.map(jets_in, ["eflow.root"])[0])
     ROOT.EnableImplicitMT(2)
-    ROOT.RDataFrame("Delphes", sys.argv[1]).Sum("Jet.PT").GetValue()
+    ROOT.RDataFrame("Delphes", sys.argv[1]).Sum("FatJet.PT").GetValue()
     print(jets_in("eflow.root"))
 
     ROOT.gInterpreter.ProcessLine("int limit = 0;")

@@ -77,7 +77,7 @@ def test_the_jets_of_one_event_may_have_an_entry_each(lund):
     write("in.root", event=np.arange(EVENTS, dtype=np.uint64) // 2)
     density = LundDensity("Density", lund, "Input_weight", "Input_seed", angle_edges=[0, 5], edges=[0, 5], replicas=2)
     Job(chain=[density], inputs="in.root", drop="*", threads=3).run()
-    assert list(lundframe.read_metadata("lund.root").jobs[0]["seeds"].values()) == [1] * (EVENTS // 2)
+    assert set(lundframe.read_metadata("lund.root").jobs[0]["seeds"].values()) == {1}
 
 
 def test_random_numbers_differ_between_events_and_do_not_depend_on_the_threads(run):

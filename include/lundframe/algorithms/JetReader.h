@@ -58,7 +58,7 @@ public:
 
   /// Throws a ConfigurationError if most of a file's jets fail in one way, which shows that the file does not fit the
   /// properties. One or two odd jets are no such proof, unless they are in the wrong unit or wholly NaN.
-  void review(const Counts& counts) const;
+  void reviewFile(const Counts& counts) const;
 
 private:
   struct Validated {};
@@ -73,6 +73,6 @@ private:
   std::shared_ptr<const Bindings> bindings_;
 };
 
-LUNDFRAME_PRECOMPILED(ReaderNode<Jets, InputColumn>);
+LUNDFRAME_PRECOMPILED(ObservedNode<Jets, InputColumn>);
 
 } // namespace lundframe

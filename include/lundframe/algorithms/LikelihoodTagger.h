@@ -77,6 +77,7 @@ public:
     return result;
   }
 
+  void reviewFile(const Counts& counts) const { domain_.reviewFile(counts); }
   void review(const Counts& counts) const { domain_.review(counts); }
 
 private:
@@ -112,7 +113,7 @@ private:
   ModelDomain domain_;
 };
 
-LUNDFRAME_PRECOMPILED(CallNode<LikelihoodTagger::Result, Declustering>);
+LUNDFRAME_PRECOMPILED(ObservedNode<LikelihoodTagger::Result, Declustering>);
 LUNDFRAME_PRECOMPILED(OutputNode<LikelihoodTagger::Result, Array<float>>);
 LUNDFRAME_PRECOMPILED(OutputNode<LikelihoodTagger::Result, Array<int>>);
 LUNDFRAME_PRECOMPILED(CountNode<LikelihoodTagger::Result>);

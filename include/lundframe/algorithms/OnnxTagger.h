@@ -55,6 +55,7 @@ public:
     return result;
   }
 
+  void reviewFile(const Counts& counts) const { domain_.reviewFile(counts); }
   void review(const Counts& counts) const { domain_.review(counts); }
 
 private:

@@ -43,7 +43,11 @@ public:
   /// Throws a ConfigurationError if hardly any jet got a score, or if the jets' constituents show another radius.
   void review(const Counts& counts) const;
 
+  /// The same for the radius alone, in one file. It waits for more jets, since a job may have thousands of files.
+  void reviewFile(const Counts& counts) const;
+
 private:
+  void reviewRadius(const Counts& counts) const;
   [[noreturn]] void refuseRadius(const std::string& finding, const std::string& remedy) const;
 
   std::string model_, ptRange_;

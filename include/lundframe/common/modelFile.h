@@ -44,7 +44,7 @@ struct Scores {
 } // namespace lundframe::modelFile
 
 namespace lundframe {
-LUNDFRAME_PRECOMPILED(CallNode<modelFile::Scores, Declustering>);
+LUNDFRAME_PRECOMPILED(ObservedNode<modelFile::Scores, Declustering>);
 LUNDFRAME_PRECOMPILED(OutputNode<modelFile::Scores, Array<float>>);
 LUNDFRAME_PRECOMPILED(OutputNode<modelFile::Scores, Array<int>>);
 LUNDFRAME_PRECOMPILED(CountNode<modelFile::Scores>);

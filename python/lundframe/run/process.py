@@ -25,13 +25,13 @@ def in_fresh_process(function: Callable[..., T], job: Job, *arguments: Any) -> T
     return fresh_process.call(partial(function, job, *arguments), preload, declare)
 
 
-def _preload(job_class: type[Job], names: list[str]) -> None:
+def _preload(job_class: Callable[..., Job], names: list[str]) -> None:
     algorithm.preload(names)
     _warm_up(job_class)
 
 
 @cache
-def _warm_up(job_class: type[Job]) -> None:
+def _warm_up(job_class: Callable[..., Job]) -> None:
     """A loop over no event of the shipped sample compiles what every job needs, so that each need not do so again."""
     sample = opening.warm_up()
     if sample:

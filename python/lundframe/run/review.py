@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from lundframe.backend import interpreter
 from lundframe.chain.description import Step
@@ -20,21 +20,22 @@ def added(parts: Iterable[Counts]) -> Counts:
 
 
 def review_file(plan: Plan, counts: Counts) -> None:
-    """The readers judge each file on its own, so that good files cannot hide a bad one."""
-    _review_steps((step for step in plan.steps if step.description.is_reader), counts)
+    """Each file is judged on its own, so that good files cannot hide a bad one."""
+    for step in plan.steps:
+        _ask(step.cpp.reviewFile, step, counts)
     if plan.job.weight is None:  # a weight of the user's choice may well be 0 in all of a small file
         _review_weights(plan, counts)
 
 
 def review_total(plan: Plan, counts: Counts) -> None:
     _review_weights(plan, counts)
-    _review_steps(plan.steps, counts)
+    for step in plan.steps:
+        _ask(step.cpp.review, step, counts)
 
 
-def _review_steps(steps: Iterable[Step], counts: Counts) -> None:
-    for step in steps:
-        with interpreter.translated_errors():
-            step.cpp.review([counts[f"{step.name}.{name}"] for name in step.description.counters])
+def _ask(review: Callable[[list[float]], None], step: Step, counts: Counts) -> None:
+    with interpreter.translated_errors():
+        review([counts[f"{step.name}.{name}"] for name in step.description.counters])
 
 
 def _review_weights(plan: Plan, counts: Counts) -> None:

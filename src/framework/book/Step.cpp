@@ -100,8 +100,7 @@ Step::Step(const Step&) = default;
 Step::~Step() = default;
 
 RNode Step::book(RNode node) const {
-  const bool reviewsFiles = description_ && description_->type.columns && description_->type.review;
-  if (!reviewsFiles) return book(node, nullptr, {});
+  if (!description_ || !description_->type.reviewFile) return book(node, nullptr, {});
   const auto observe = bookFileReview(node, *this);
   return book(node, nullptr, observe);
 }
@@ -150,11 +149,18 @@ ROOT::RDF::RResultPtr<ULong64_t> Step::count(RNode node, Counts& counts) const {
   return node.Count();
 }
 
-void Step::review(const std::vector<double>& values) const {
-  if (!description_ || !description_->type.review) return;
+void Step::reviewFile(const std::vector<double>& counts) const { judge(&AlgorithmType::reviewFile, counts); }
+
+void Step::review(const std::vector<double>& counts) const {
+  reviewFile(counts);
+  judge(&AlgorithmType::review, counts);
+}
+
+void Step::judge(decltype(AlgorithmType::review) AlgorithmType::* member, const std::vector<double>& values) const {
+  if (!description_ || !(description_->type.*member)) return;
   Counts counts;
   for (std::size_t i = 0; i < values.size(); ++i) counts[description_->counters.at(i).name] = values[i];
-  onBehalfOf(owner_, [&] { description_->type.review(algorithm_.get(), counts); });
+  onBehalfOf(owner_, [&] { (description_->type.*member)(algorithm_.get(), counts); });
 }
 
 bool Step::reads(const std::string& column) const { return std::count(columns_.begin(), columns_.end(), column) > 0; }

@@ -8,14 +8,14 @@
 namespace lundframe {
 namespace {
 
-/// Sums a reader's counts for each file of an event loop, and reviews them while the loop runs.
+/// Sums a step's counts for each file of an event loop, and reviews them while the loop runs.
 ///
 /// RDataFrame cannot pass on an exception from the end of its loop. A file is therefore reviewed as soon as it is known
-/// to be complete, and before that each time that the number of its jets has doubled.
+/// to be complete, and before that each time that the number of its jets has doubled, or of its events where the
+/// step counts no jets.
 class FileReview {
 public:
-  FileReview(const Step& reader, unsigned slots)
-      : reader_(reader), counters_(reader_.described()->counters), tasks_(slots) {
+  FileReview(const Step& step, unsigned slots) : step_(step), counters_(step_.described()->counters), tasks_(slots) {
     while (jets_ < counters_.size() && counters_[jets_].name != "jets") ++jets_;
   }
 
@@ -32,8 +32,9 @@ public:
     for (std::size_t i = 0; i < counters_.size(); ++i) task.counts[i] += counters_[i].getter.get<double>(result);
     task.has_news = true;
     const bool complete = ++task.calls == task.entries;
-    if (!complete && jetsIn(task.counts) < task.next_review) return;
-    task.next_review = 2 * jetsIn(task.counts);
+    const double seen = jets_ < counters_.size() ? task.counts[jets_] : static_cast<double>(task.calls);
+    if (!complete && seen < task.next_review) return;
+    task.next_review = 2 * seen;
     const std::lock_guard lock(mutex_);
     review(task, complete);
   }
@@ -51,8 +52,6 @@ private:
     bool has_news = false;
   };
 
-  double jetsIn(const Values& counts) const { return jets_ < counts.size() ? counts[jets_] : 0; }
-
   /// A task's counts replace those that it gave earlier, in this loop or in a previous one.
   void review(Task& task, bool complete) {
     task.has_news = false;
@@ -62,8 +61,8 @@ private:
     for (const auto& range : ranges)
       for (std::size_t i = 0; i < total.size(); ++i) total[i] += range.second[i];
     if (!complete && mayBeChance(total)) return;
-    if (task.file.empty()) reader_.review(total);
-    else onBehalfOf("the input " + task.file, [&] { reader_.review(total); });
+    if (task.file.empty()) step_.reviewFile(total);
+    else onBehalfOf("the input " + task.file, [&] { step_.reviewFile(total); });
   }
 
   /// The first n jets of a good file may fail by chance. They would pass with 3 √n more good ones, which is three
@@ -73,14 +72,14 @@ private:
     if (jets_ == counts.size() || counts[jets_] >= enoughJets) return false;
     counts[jets_] += std::max(3 * std::sqrt(counts[jets_]), 1.0);
     try {
-      reader_.review(counts);
+      step_.reviewFile(counts);
       return true;
     } catch (const ConfigurationError&) {
       return false;
     }
   }
 
-  const Step reader_;
+  const Step step_;
   const std::vector<Description::Counter>& counters_;
   std::size_t jets_ = 0; ///< The position of the counter of jets.
   std::vector<Task> tasks_;
@@ -90,8 +89,8 @@ private:
 
 } // namespace
 
-decltype(Call::observe) bookFileReview(RNode& node, const Step& reader) {
-  const auto review = std::make_shared<FileReview>(reader, node.GetNSlots());
+decltype(Call::observe) bookFileReview(RNode& node, const Step& step) {
+  const auto review = std::make_shared<FileReview>(step, node.GetNSlots());
   onEachSample(node,
                [review](unsigned slot, const ROOT::RDF::RSampleInfo& sample) { review->startTask(slot, sample); });
   return [review](unsigned slot, const void* result) { review->add(slot, result); };

@@ -38,8 +38,8 @@ public:
   /// Null for an expression.
   const Description* described() const { return description_.get(); }
 
-  /// Books the result under `name`, and the branches; or the filter. The event loop throws if a reader's counts for
-  /// any file fail `review`.
+  /// Books the result under `name`, and the branches; or the filter. The event loop throws if the counts of any
+  /// file fail `reviewFile`.
   RNode book(RNode node) const;
 
   /// The same for a job, which reviews all the counts itself. `tree` is as for `defineList`.
@@ -52,7 +52,9 @@ public:
 
   const Instance& instance() const { return algorithm_; }
 
-  /// Throws a ConfigurationError if the counts, in the order of the description's, show results not to be trusted.
+  /// These throw a ConfigurationError if the counts show results that are not to be trusted. The counts are in the
+  /// order of the description's, and are those of one file or of a whole job, which is judged as a file is too.
+  void reviewFile(const std::vector<double>& counts) const;
   void review(const std::vector<double>& counts) const;
 
   /// The text of one of the description's records.
@@ -60,6 +62,8 @@ public:
 
 private:
   RNode book(RNode node, TTree* tree, decltype(Call::observe) observe) const;
+
+  void judge(decltype(AlgorithmType::review) AlgorithmType::* review, const std::vector<double>& counts) const;
 
   std::string owner_, expression_;
   std::shared_ptr<const Description> description_;

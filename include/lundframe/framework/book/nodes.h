@@ -27,7 +27,7 @@ struct Call {
   Instance algorithm;
   void (*function)(); ///< This is AlgorithmType::call.
   std::vector<std::string> columns;
-  std::function<void(unsigned slot, const void* result)> observe{}; ///< If set, it is shown each of a reader's results.
+  std::function<void(unsigned slot, const void* result)> observe{}; ///< If set, it is shown each result.
 
   template <class Result, class... Parameters> auto typed() const {
     return reinterpret_cast<Result (*)(const void*, const Parameters&...)>(function);
@@ -39,8 +39,8 @@ template <class Result, class... Parameters> struct CallNode {
   static void book(RNode& node, const Call& call);
 };
 
-/// Calls a reader, whose results may be observed.
-template <class Result, class... Parameters> struct ReaderNode {
+/// Calls an algorithm that reviews each file, and whose results may therefore be observed.
+template <class Result, class... Parameters> struct ObservedNode {
   static void book(RNode& node, const Call& call);
 };
 
@@ -71,7 +71,8 @@ struct DataFrameBinding {
 
   template <class Algorithm, class Result, class... Parameters> static BoundFunction call() {
     if constexpr (detail::isVariation<Algorithm>) return erased(&VaryNode<Result, Parameters...>::book);
-    else if constexpr (detail::isReader<Algorithm>) return erased(&ReaderNode<Result, Parameters...>::book);
+    else if constexpr (detail::reviewsFiles<Algorithm> && !std::is_same_v<Result, bool>)
+      return erased(&ObservedNode<Result, Parameters...>::book);
     else return erased(&CallNode<Result, Parameters...>::book);
   }
   template <class Result, class T> static BoundFunction output() { return erased(&OutputNode<Result, T>::book); }
@@ -89,13 +90,13 @@ template <class Result, class... Parameters> void CallNode<Result, Parameters...
 }
 
 template <class Result, class... Parameters>
-void ReaderNode<Result, Parameters...>::book(RNode& node, const Call& call) {
-  const auto read = [call](unsigned slot, const Parameters&... values) {
+void ObservedNode<Result, Parameters...>::book(RNode& node, const Call& call) {
+  const auto compute = [call](unsigned slot, const Parameters&... values) {
     Result result = call.typed<Result, Parameters...>()(call.algorithm.get(), values...);
     if (call.observe) call.observe(slot, &result);
     return result;
   };
-  node = node.DefineSlot(call.name, read, call.columns);
+  node = node.DefineSlot(call.name, compute, call.columns);
 }
 
 template <class Result, class... Parameters> void VaryNode<Result, Parameters...>::book(RNode& node, const Call& call) {

@@ -39,6 +39,7 @@ struct AlgorithmType {
   // These are null where the algorithm has no such member.
   void (*connect)(void* algorithm, Lineage& lineage);
   void (*review)(const void* algorithm, const Counts& counts);
+  void (*reviewFile)(const void* algorithm, const Counts& counts);
   const std::vector<std::string>& (*columns)(const void* algorithm); ///< Only a reader names its own columns.
   Sums (*sums)(const void* algorithm, bool nominal);
   void (*fill)(const void* algorithm, const void* result, Sums& sums);

@@ -20,6 +20,8 @@ template <class A, class = void> inline constexpr bool connects = false;
 template <class A> inline constexpr bool connects<A, std::void_t<decltype(&A::connect)>> = true;
 template <class A, class = void> inline constexpr bool reviews = false;
 template <class A> inline constexpr bool reviews<A, std::void_t<decltype(&A::review)>> = true;
+template <class A, class = void> inline constexpr bool reviewsFiles = false;
+template <class A> inline constexpr bool reviewsFiles<A, std::void_t<decltype(&A::reviewFile)>> = true;
 template <class A, class = void> inline constexpr bool isReader = false;
 template <class A> inline constexpr bool isReader<A, std::void_t<decltype(&A::columns)>> = true;
 template <class A, class = void> inline constexpr bool fillsSums = false;
@@ -71,6 +73,10 @@ template <class A, class Binding, class... Parameters> AlgorithmType eraseTypes(
     type.connect = [](void* algorithm, Lineage& lineage) { static_cast<A*>(algorithm)->connect(lineage); };
   if constexpr (reviews<A>)
     type.review = [](const void* algorithm, const Counts& counts) { static_cast<const A*>(algorithm)->review(counts); };
+  if constexpr (reviewsFiles<A>)
+    type.reviewFile = [](const void* algorithm, const Counts& counts) {
+      static_cast<const A*>(algorithm)->reviewFile(counts);
+    };
   if constexpr (isReader<A>)
     type.columns = [](const void* algorithm) -> auto& { return static_cast<const A*>(algorithm)->columns(); };
   if constexpr (fillsSums<A>) {
