@@ -5,7 +5,7 @@ from __future__ import annotations
 import tempfile
 import time
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import torch
@@ -43,7 +43,7 @@ def _in_pytorch(kind: str, jets: shards.Batch) -> float:
 
 def main(samples: Path) -> None:
     path, lund = dijets(samples), LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
-    kinds: dict[str, Literal[sequence, tree]] = {"lstm": "sequence", "tree": "tree"}
+    kinds: dict[str, Literal["sequence", "tree"]] = {"lstm": "sequence", "tree": "tree"}
     features = {}
     with tempfile.TemporaryDirectory(dir=samples) as folder:
         for kind, name in kinds.items():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, Literal
 
 import awkward as ak
 import numpy as np
@@ -19,7 +19,7 @@ from lundframe.statistics import Estimate
 def _levels() -> dict[str, tuple[Any, list[str]]]:
     """Each level's declusterer, and the options that give a training the same preprocessing."""
     detector, plain = Jets("LundJet"), ["--options", "options/lund.py"]
-    variants: list[Literal[spra1, spra2, charged]] = ["spra1", "spra2", "charged"]
+    variants: list[Literal["spra1", "spra2", "charged"]] = ["spra1", "spra2", "charged"]
     jets = {
         "Truth": (Jets("TruthJet", collection="GenJet"), [*plain, "--set", "LundJet.collection=GenJet"]),
         "ParticleFlow": (detector, plain),

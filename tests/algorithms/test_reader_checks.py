@@ -89,7 +89,7 @@ def test_new_corrections_reject_no_jet_and_give_the_pt_that_cuts_see(run, dijets
     jets = Jets("LundJet", jet_pt="corrected", calibrated=True)
     events = run(corrected, JetSelection("Hard", lundframe.Spra("Spra", jets), pt_min=4300), inputs="in.root")
     assert ak.all(events.LundJet.status == GOOD)
-    assert ak.almost_equal(events.Spra.axisPt, events.corrected, rtol=1e-6, dtype_exact=False)
+    assert ak.almost_equal(events.LundJet.axisPt, events.corrected, rtol=1e-6, dtype_exact=False)
     assert events.Hard.axisPt.tolist() == events.LundJet.axisPt[events.LundJet.axisPt >= 4300].tolist()
     assert 0 < ak.count(events.Hard.pt) < ak.count(events.LundJet.pt)
 

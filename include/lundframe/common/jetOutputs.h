@@ -19,11 +19,15 @@ template <class Schema> void describeJetOutputs(Schema& s) {
   add(
       "pt", [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.pt(); }); },
       "The pt of the summed constituents, in GeV.");
-  add(
-      "axisPt",
-      [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return std::sqrt(jet.axis.pt2()); }); },
-      "The pt that cuts, bins and models use, in GeV: that of the jet as it was read or found, calibrated if the "
-      "reader is. Rescaling, grooming and cuts on particles leave it alone.");
+  // An algorithm that keeps its input's jets keeps their axes too, so it need not write them again.
+  if (!s.keepsJets())
+    add(
+        "axisPt",
+        [](const Jets& jets) {
+          return tabulate<float>(jets, [](const Jet& jet) { return std::sqrt(jet.axis.pt2()); });
+        },
+        "The pt that cuts, bins and models use, in GeV: that of the jet as it was read or found, calibrated if the "
+        "reader is. Rescaling, grooming and cuts on particles leave it alone.");
   add(
       "eta", [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.eta(); }); },
       "The pseudorapidity of the summed constituents.");

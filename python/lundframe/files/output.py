@@ -66,6 +66,15 @@ def checked_root_path(name: str | os.PathLike[str], kind: Kind, protected: Itera
     )
 
 
+def require_other_than_urls(path: Path, files: Sequence[opening.InputFile]) -> None:
+    """An input that is given by its URL may be the very file that the output would replace."""
+    remote = {file.uuid: file for file in files if is_url(file.path)}
+    if remote and path.is_file():
+        with suppress(InputError):  # there is nothing in it to read
+            if twin := remote.get(opening.uuid_of(path)):
+                raise ConfigurationError(f"the output {path} is also {twin}, and would be overwritten")
+
+
 def checked_new_folder(name: str) -> Path:
     if (path := Path(name).expanduser().resolve()).exists():
         raise ConfigurationError(f"{name} exists already; remove it, or choose another name")

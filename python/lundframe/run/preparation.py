@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lundframe.backend import subprocesses
 from lundframe.chain.properties import as_keywords
 from lundframe.chain.readers import Jets, layout_read_by
 from lundframe.errors import ConfigurationError, blamed_on
-from lundframe.files import opening
+from lundframe.files import opening, output
 from lundframe.files.opening import InputFile
 from lundframe.progress import Progress
 from lundframe.run.layout_detection import detect_reading
@@ -22,7 +23,9 @@ if TYPE_CHECKING:
 
 def open_inputs(job: Job, paths: Sequence[str]) -> list[InputFile]:
     with Progress(len(paths), "inputs opened") as progress:
-        return opening.open_inputs(paths, job.tree, job.threads, progress.update)
+        files = opening.open_inputs(paths, job.tree, job.threads, progress.update)
+    output.require_other_than_urls(Path(job.output), files)
+    return files
 
 
 def make_plan(job: Job, files: Sequence[InputFile], reference: Reference | None = None) -> Plan:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import time
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lundframe.backend import subprocesses
-from lundframe.errors import ConfigurationError, InputError, blamed_on
-from lundframe.files import formats, inputs, opening, output, records
+from lundframe.errors import blamed_on
+from lundframe.files import formats, output, records
 from lundframe.files.opening import InputFile
 from lundframe.progress import Progress
 from lundframe.run import preparation, record, review
@@ -65,7 +64,7 @@ def finish(
 ) -> Summary:
     """Judges the total counts, and joins the slices' outputs with the job's record."""
     ran, path = [each for each in outcomes if each.name], Path(plan.job.output)
-    _require_other_than_urls(path, [each.file for each in outcomes])
+    output.require_other_than_urls(path, [each.file for each in outcomes])  # Dask's tasks cannot see it
     counts = review.added(each.counts for each in ran)
     if not part:  # a submission's total is judged as it is merged
         review.review_total(plan, counts)
@@ -105,12 +104,3 @@ def _warm_up(plan: Plan, files: Sequence[InputFile], folder: str) -> None:
     members = {frozenset(name for name in columns if "." in name) for columns in {file.columns for file in files}}
     if len(members) == 1:
         plan.task(files[0], range(0), folder, "warm-up").run()
-
-
-def _require_other_than_urls(path: Path, files: Sequence[InputFile]) -> None:
-    """An input that is given by its URL may be the very file that the output would replace."""
-    remote = {file.uuid: file for file in files if inputs.is_url(file.path)}
-    if remote and path.exists():
-        with suppress(InputError):  # there is nothing in it to read
-            if twin := remote.get(opening.uuid_of(path)):
-                raise ConfigurationError(f"the output {path} is also {twin}, and would be overwritten")

@@ -51,6 +51,9 @@ public:
   /// collection of jets numbers them anew, and any other result refers to the jets of the first input.
   void keepsJetsOf(std::string_view input) { description_.keepJetsOf(input); }
 
+  /// Whether the result has the jets of an input, as far as the description has said.
+  bool keepsJets() const { return !description_.renumbers_jets; }
+
   /// Says that the result numbers its jets anew, although it is not a collection of jets.
   void renumbersJets() { description_.renumbers_jets = true; }
 

@@ -4,16 +4,31 @@ from __future__ import annotations
 
 import subprocess
 import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 from lundframe.errors import LundframeError
+from lundframe.files import output
 from lundframe.run.archive import Contents
-from lundframe.run.batch.files import ARCHIVE
+from lundframe.run.batch import scripts
+from lundframe.run.batch.files import ARCHIVE, SCRIPT
 
 
-def write(contents: Contents, folder: Path, options: Path) -> None:
-    """The job goes in as it is now, with all settings. The option file is there for people to read."""
-    (folder / ARCHIVE).write_bytes(contents.packed({options.name: options.read_bytes()}))
+@contextmanager
+def new_folder(
+    path: Path, contents: Contents, options: Path, start: Sequence[str], example: Sequence[str]
+) -> Iterator[Path]:
+    """The block adds its own files. The folder appears once the archive has passed a dry run on the `example` inputs.
+
+    The job goes in as it is now, with all settings. The option file is there for people to read.
+    """
+    with output.completed(path) as partial:
+        partial.mkdir()
+        (partial / ARCHIVE).write_bytes(contents.packed({options.name: options.read_bytes()}))
+        scripts.write(partial / SCRIPT, *start)
+        yield partial
+        run_here(partial, "--dry-run", *(f"--input={name}" for name in example))
 
 
 def run_here(folder: Path, *arguments: str, given: str = "") -> str:

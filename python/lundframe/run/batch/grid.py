@@ -77,19 +77,15 @@ process.maxEvents = cms.untracked.PSet(input=cms.untracked.int32(-1))
 
 
 def write(job: Job, options: Path, folder: str, setup: str | None, example: list[str] | None) -> str:
-    """The folder appears once the archive has passed a dry run, on the first `example` input if there is one."""
+    """Writes the folder, after checking the job on the first `example` input if there is one."""
     path = output.checked_new_folder(folder)
     job = job.with_checked_settings()
     start = scripts.with_python("python3") if setup is None else scripts.with_setup(setup)
-    trial = [f"--input={name}" for name in inputs.resolve(example or [])[:1]]
-    with output.completed(path) as partial:
-        partial.mkdir()
-        bundle.write(Contents(job), partial, options)
-        for name, lines in {SCRIPT: start, "prun.sh": [_PANDA], "crab.sh": [_CRAB]}.items():
-            scripts.write(partial / name, *lines)
+    with bundle.new_folder(path, Contents(job), options, start, inputs.resolve(example or [])[:1]) as partial:
+        scripts.write(partial / "prun.sh", _PANDA)
+        scripts.write(partial / "crab.sh", _CRAB)
         (partial / "crab_config.py").write_text(_CRAB_CONFIGURATION)
         (partial / "PSet.py").write_text(_PARAMETER_SET)
-        bundle.run_here(partial, "--dry-run", *trial)
     return "\n".join(
         [
             f"Wrote {path / ARCHIVE} ({(path / ARCHIVE).stat().st_size / 1e6:.1f} MB). After cd {shlex.quote(folder)}:",

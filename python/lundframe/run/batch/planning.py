@@ -12,7 +12,7 @@ from lundframe.errors import ConfigurationError
 from lundframe.files import output
 from lundframe.run import preparation
 from lundframe.run.archive import Contents
-from lundframe.run.batch import bundle, files, scripts
+from lundframe.run.batch import bundle, scripts
 from lundframe.run.batch.submission import Submission
 from lundframe.run.process import in_fresh_process
 from lundframe.run.slices import Slice, split
@@ -35,7 +35,7 @@ def plan(
     setup: str | None,
     directives: Sequence[str],
 ) -> Submission:
-    """The folder appears once the first job has passed a dry run from its archive."""
+    """Writes the folder, after checking the job on its first input with jets."""
     path, (job, paths) = output.checked_new_folder(folder), job.checked()
     groups = split([Slice(each) for each in paths], _number_of_jobs(len(paths), jobs, files_per_job))
     start = scripts.with_this_environment() if setup is None else scripts.with_setup(setup)
@@ -43,12 +43,9 @@ def plan(
     submission = Submission(path, system, len(groups), job.threads, str(job.output), directives, label)
     submission.batch_system.check()
     reference = in_fresh_process(preparation.find_reference, replace(job, scheduler=None), paths)
-    with output.completed(path) as partial:
-        partial.mkdir()
+    contents = Contents(job, groups, reference, label)
+    with bundle.new_folder(path, contents, options, start, [reference.file.path]) as partial:
         replace(submission, folder=partial).save()
-        scripts.write(partial / files.SCRIPT, *start)
-        bundle.write(Contents(job, groups, reference, label), partial, options)
-        bundle.run_here(partial, "--dry-run", f"--input={reference.file.path}")
     return replace(submission, folder=Path(folder).expanduser())
 
 
