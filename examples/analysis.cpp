@@ -20,6 +20,7 @@ int main(int, char** arguments) {
   layout.jet_index = "FatJetPFCand_jetIdx";
   layout.particle_index = "FatJetPFCand_pfCandIdx";
   layout.jet_pt = "FatJet_pt";
+  layout.jet_raw_factor = "FatJet_rawFactor";
 
   const Step jets = makeStep<JetReader>("LundJet", layout);
   const Step rescaled = makeStep<Spra>("Spra", {}, {jets});

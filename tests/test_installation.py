@@ -33,32 +33,22 @@ def environment(folder):
 
 @pytest.fixture(scope="module")
 def installed(tmp_path_factory, checkout):
+    """Building takes a minute or two, so there is one wheel. It comes from the git URL unless there are changes."""
     folder = tmp_path_factory.mktemp("wheel")
-    output_of(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, checkout)
+    is_committed = (checkout / ".git").exists() and not output_of("git", "-C", checkout, "status", "--porcelain")
+    output_of(*PIP, "wheel", *OFFLINE, "--wheel-dir", folder, f"git+{checkout.as_uri()}" if is_committed else checkout)
     programs = environment(folder / "venv")
     output_of(programs / "python", *PIP[1:], "install", *OFFLINE, *folder.glob("*.whl"))
     return programs
 
 
-def assert_runs_the_main_job(programs, command):
-    assert "Wrote 915 entries" in output_of(programs / "lundframe", "run", "options/tag_w.py")
+def test_the_wheel_runs_the_main_job(installed, command):
+    assert "Wrote 915 events" in output_of(installed / "lundframe", "run", "options/tag_w.py")
     command("run", "options/tag_w.py", "--output", "checkout.root")
     assert lundframe.read("tagged.root").WTag.tolist() == lundframe.read("checkout.root").WTag.tolist()
     [job] = lundframe.read_metadata("tagged.root").jobs
     assert job["versions"]["kernels"] == job["versions"]["framework"] == "library"
-    assert Path(job["inputs"][0]["path"]).is_relative_to(programs.resolve().parent)
-
-
-def test_wheel(installed, command):
-    assert_runs_the_main_job(installed, command)
-
-
-def test_git_url(checkout, command):
-    if not (checkout / ".git").exists():
-        pytest.skip("this is no git checkout")
-    programs = environment("venv")
-    output_of(programs / "python", *PIP[1:], "install", *OFFLINE, f"git+{checkout.as_uri()}")
-    assert_runs_the_main_job(programs, command)
+    assert Path(job["inputs"][0]["path"]).is_relative_to(installed.resolve().parent)
 
 
 def test_the_examples_in_python_and_in_a_downstream_cmake_project(installed, checkout, jets):

@@ -973,14 +973,14 @@ class LundMultiplicityTagger(_Algorithm):
     Args:
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
         kt_min: The lowest kt of an emission that is counted. It must be above 0 (GeV).
-        radius: The widest emission counted. If the jets are known to be narrower, the expected numbers are for their radius. It must be at least 0.001 and at most 100.
+        radius: The widest emission counted. If the jets' radius is known to be below 0.75 times this, the expected numbers are for their radius. It must be at least 0.001 and at most 100.
         alpha_s: The coupling at the Z mass, which runs at one loop. It must be at least 0.01 and at most 1.
     """
 
     kt_min: float
     """The lowest kt of an emission that is counted. It must be above 0 (GeV)."""
     radius: float
-    """The widest emission counted. If the jets are known to be narrower, the expected numbers are for their radius. It must be at least 0.001 and at most 100."""
+    """The widest emission counted. If the jets' radius is known to be below 0.75 times this, the expected numbers are for their radius. It must be at least 0.001 and at most 100."""
     alpha_s: float
     """The coupling at the Z mass, which runs at one loop. It must be at least 0.01 and at most 1."""
 

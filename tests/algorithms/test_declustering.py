@@ -118,20 +118,14 @@ def test_public_declusterings(run, data):
         np.testing.assert_allclose(found[ours], expected[theirs], rtol=6e-6, err_msg=ours)
 
 
-@pytest.mark.parametrize(
-    "variables",
-    [{"LUNDFRAME_VECTOR_BITS": "256"}, {"LUNDFRAME_VECTOR_BITS": "128"}, {"LUNDFRAME_LIBRARIES": "none"}],
-    ids=["256 bits", "128 bits", "interpreter only"],
-)
-def test_every_way_of_compiling_agrees(command, variables):
+@pytest.mark.parametrize("bits", ["256", "128"])
+def test_every_vector_width_agrees(command, bits):
+    """tests/run/test_bundle.py has the interpreter compile the kernels."""
     settings = ["run", "options/tag_w.py", "--set", "Lund.planes=all", "--output"]
     command(*settings, "usual.root")
-    assert command(*settings, "other.root", **variables).stderr == ""
+    assert command(*settings, "other.root", LUNDFRAME_VECTOR_BITS=bits).stderr == ""
     usual, other = lundframe.read("usual.root"), lundframe.read("other.root")
     expected = oracle.fastjet_planes(files.momenta(files.simulated()), planes="all", rescaling="spra1")
     for events in (usual, other):
         oracle.assert_same_planes(events.Lund, expected)
     np.testing.assert_allclose(ak.flatten(other.WTag.score), ak.flatten(usual.WTag.score), atol=1e-5)
-    if "LUNDFRAME_LIBRARIES" in variables:
-        versions = lundframe.read_metadata("other.root").jobs[0]["versions"]
-        assert versions["kernels"] == versions["framework"] == "interpreter"

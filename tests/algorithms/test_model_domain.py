@@ -109,10 +109,10 @@ def test_the_constituents_show_a_radius_that_is_too_small(run, narrow, tagger, m
         run(tagger("Tag", rescaled(), model=model), inputs=narrow)
 
 
-def test_a_file_of_narrow_jets_is_refused_among_others_and_in_a_users_own_frame(run, narrow):
+def test_a_file_of_narrow_jets_is_refused_among_others_and_in_a_users_own_frame(run, narrow, jets):
     tagger = LikelihoodTagger("Tag", rescaled())
     with pytest.raises(ConfigurationError, match=f"the input {narrow}: .* jets end within"):
-        run(tagger, inputs=[files.SAMPLE, narrow])
+        run(tagger, inputs=[files.write_jets("wide.root", jets), narrow])
     total = tagger.apply(interpreter.root().RDataFrame("Events", str(narrow))).Sum("Tag_score")
     with pytest.raises(Exception, match="jets end within"):
         total.GetValue()

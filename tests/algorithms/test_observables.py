@@ -229,6 +229,7 @@ def test_the_option_file_on_jets_with_nothing_to_measure(run):
     chain = options.load(OPTIONS / "observables.py").chain
     for name in ("pt", "eta", "phi"):
         setattr(chain[0], name, f"p_{name}")
+    chain[0].pt_limit = 1e11
     without = run(*chain, inputs="in.root")
     assert {*column(without.Charge, "value"), *column(without.UpByCharge, "score")} == {-999}
     chain[0].charge = "p_q"

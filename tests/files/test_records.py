@@ -116,6 +116,10 @@ def test_what_may_differ_between_data_and_simulation_but_not_within_a_sum(record
         records.require_addable([first, second])
 
 
+def test_an_expression_has_the_digest_of_the_declared_code_that_it_calls(record):
+    assert [name for name, step in records.steps_of(record).items() if step["code"]] == ["Two"]
+
+
 def test_a_shipped_models_content_counts_and_only_declared_properties_are_files(record, run, lund):
     assert record["files"] == {}
     other = changed(record, "Unrelated", "contents", {"model": "retrained"})

@@ -132,3 +132,18 @@ def test_code_that_cannot_travel_is_found_before_the_grid_finds_it(command):
     said = command("bundle", "job.py", "--input", files.SAMPLE, status=2).stderr
     assert "running from job.pyz: Define \"x\": use of undeclared identifier 'answer'" in said
     assert os.listdir() == ["job.py"]
+
+
+def test_declared_code_travels_unless_the_option_file_has_changed_its_variables(command, fails):
+    lines = [
+        "import ROOT, lundframe as lf",
+        "ROOT.gInterpreter.Declare('double travelling = 2; double travelled(double x) { return travelling * x; }')",
+        "job = lf.Job(chain=[lf.Define('x', 'travelled(event)')])",
+    ]
+    Path("job.py").write_text("\n".join(lines))
+    command("bundle", "job.py", "--input", files.SAMPLE)
+    Path("job.py").write_text("\n".join([*lines, "ROOT.travelling = 3"]))
+    assert 'changes "travelling" after declaring it' in fails("bundle", "job.py", "--folder", "changed")
+    command("run", "job.py")
+    events = lundframe.read("lund.root")
+    assert events.x.tolist() == (3 * events.event).tolist()

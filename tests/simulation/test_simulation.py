@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import time
+from functools import partial
 from pathlib import Path
 
 import awkward as ak
@@ -18,11 +19,25 @@ pytestmark = pytest.mark.skipif(
 )
 
 
+IN_SMALL_PIECES = """
+import sys
+from lundframe.commands import cli
+from lundframe.simulation import sample
+sample.JETS_PER_PIECE = 500
+sys.exit(cli.command())
+"""
+
+
+def words(checkout, arguments, small_pieces):
+    python = ["python3", checkout / "scripts" / "environment.py", "--with", "simulation", "-c", IN_SMALL_PIECES]
+    return [*(python if small_pieces else [checkout / "scripts" / "lundframe"]), "simulate", *map(str, arguments)]
+
+
 @pytest.fixture
 def simulate(checkout):
-    def simulate(*arguments, status=0):
+    def simulate(*arguments, status=0, small_pieces=False):
         done = subprocess.run(
-            [checkout / "scripts" / "lundframe", "simulate", *map(str, arguments)],
+            words(checkout, arguments, small_pieces),
             capture_output=True,
             text=True,
             check=False,
@@ -99,11 +114,11 @@ def test_jet_finding_on_whole_events_gives_the_stored_jets(simulate, run):
 
 
 def test_pieces_are_resumed_and_do_not_depend_on_the_threads(simulate, checkout):
-    """Partons without showers are quick enough for two pieces."""
+    simulate = partial(simulate, small_pieces=True)
     arguments = [
         "dijet",
         "--jets",
-        19_000,
+        950,
         "--level",
         "parton",
         "--pythia",
@@ -119,7 +134,7 @@ def test_pieces_are_resumed_and_do_not_depend_on_the_threads(simulate, checkout)
 
     os.remove("simulated.root")
     pieces = Path("simulated.root.pieces")
-    with subprocess.Popen([checkout / "scripts" / "lundframe", "simulate", *map(str, arguments)]) as process:
+    with subprocess.Popen(words(checkout, arguments, small_pieces=True)) as process:
         while not (pieces / "piece0").exists():
             assert process.poll() is None
             time.sleep(0.002)

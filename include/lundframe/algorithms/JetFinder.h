@@ -26,6 +26,7 @@ public:
     s.property("radius", &Config::radius, between(0.01, 100), "The jet radius.");
     s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Keep jets with at least this pt.");
     s.property("neutrinos", &Config::neutrinos, "Whether neutrinos are clustered too.");
+    s.findsJets();
     s.leavesTaggersAlone();
     describeJetOutputs(s);
     s.counter("jets", &Jets::size, "jets found");

@@ -14,6 +14,7 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     Config::describe(s);
+    s.findsJets();
     s.leavesTaggersAlone();
     describeJetOutputs(s);
     s.output("closure", &closures,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lundframe/common/valueOutputs.h"
+#include "lundframe/core/JetRadii.h"
 #include "lundframe/core/analyticScores.h"
 
 namespace lundframe {
@@ -15,8 +16,8 @@ public:
     s.input("lund", "The declustered jets. Their whole tree counts, whatever the cuts on emissions.");
     s.property("kt_min", &Config::kt_min, above(0, "GeV"), "The lowest kt of an emission that is counted.");
     s.property("radius", &Config::radius, between(0.001, 100),
-               "The widest emission counted. If the jets are known to be narrower, the expected numbers are for their "
-               "radius.");
+               "The widest emission counted. If the jets' radius is known to be below 0.75 times this, the expected "
+               "numbers are for their radius.");
     s.property("alpha_s", &Config::alpha_s, between(0.01, 1), "The coupling at the Z mass, which runs at one loop.");
     s.output("score", floats(0), "ln(p_quark / p_gluon); -999 for an empty jet.");
     s.output("multiplicity", ints(1), "The number of emissions.");
@@ -27,7 +28,7 @@ public:
   }
 
   void connect(const Lineage& lineage) {
-    if (lineage.radius > 0) expected_.radius = std::min(config_.radius, lineage.radius);
+    if (lineage.radius > 0 && lineage.radius < JetRadii::around(config_.radius).min) expected_.radius = lineage.radius;
   }
 
   Result operator()(const Declustering& jets) const {

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import sys
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,11 @@ from pathlib import Path
 from lundframe.backend import interpreter
 from lundframe.chain import algorithm, compilation, user_files
 from lundframe.chain.user_files import Code
+from lundframe.errors import ConfigurationError
 from lundframe.files import records
+
+#: What these declare for themselves is no part of the user's code, and may hold addresses within this process.
+_ROOTS_PACKAGES = ("ROOT", "cppyy", "DistRDF")
 
 
 @dataclass
@@ -19,6 +24,8 @@ class Declarations:
     """The texts and headers, in order."""
 
     codes: list[Code] = field(default_factory=list)
+    #: These are the global variables that the option file has changed since it declared them.
+    changed: list[str] = field(default_factory=list)
 
     @contextmanager
     def recorded(self) -> Iterator[None]:
@@ -26,15 +33,17 @@ class Declarations:
 
         ROOT offers no way to ask the interpreter what it was given, so this stands in for that method meanwhile.
         """
-        cling = interpreter.root().gInterpreter
+        cling = type(interpreter.root().gInterpreter)  # each mention of gInterpreter may make a new Python object
         original, earlier = cling.Declare, len(algorithm.loaded_headers)
+        declared_values: dict[str, str] = {}
 
         def note_headers() -> None:
             self.codes += [code for code in algorithm.loaded_headers[earlier:] if code not in self.codes]
 
-        def declare(text: str) -> bool:
-            if sys._getframe(1).f_globals is vars(interpreter):
-                return bool(original(text))
+        def declare(instance: object, text: str) -> bool:
+            caller = sys._getframe(1).f_globals.get("__name__", "")
+            if caller == interpreter.__name__ or caller.partition(".")[0] in _ROOTS_PACKAGES:
+                return bool(original(instance, text))
             note_headers()
             self.compile(from_copies=False)  # the text may use what the headers declare
             code = Code.of_text(str(text).encode(), Path.cwd() / f"declared_{user_files.digest(str(text).encode())}.h")
@@ -42,6 +51,7 @@ class Declarations:
                 interpreter.declare(str(text), "the code that is given to Declare")
                 compilation.note_compiled(code)
             self.codes.append(code)
+            declared_values.update(_values_of_globals(records.names_in(code.text)) | declared_values)
             return True
 
         cling.Declare = declare
@@ -50,6 +60,16 @@ class Declarations:
         finally:
             cling.Declare = original
         note_headers()
+        self.changed = [
+            name for name, now in _values_of_globals(declared_values).items() if now != declared_values[name]
+        ]
+
+    def require_portable(self) -> None:
+        if self.changed:
+            raise ConfigurationError(
+                f'the option file changes "{self.changed[0]}" after declaring it, but other machines get only the '
+                "declaration; put its value into the declared text"
+            )
 
     def compile(self, *, from_copies: bool) -> None:
         for code in filter(compilation.is_new, self.codes):
@@ -61,3 +81,10 @@ class Declarations:
         while codes and not any(name in names for name in records.names_in(codes[-1].text)):
             codes.pop()
         return user_files.digest(*(code.text.encode() for code in codes)) if codes else ""
+
+
+def _values_of_globals(names: Iterable[str]) -> dict[str, str]:
+    """Those of the names that are global variables of the user's, with their values as text."""
+    root = interpreter.root()
+    found = (name for name in names if not re.match("g[A-Z]", name) and root.gROOT.GetGlobal(name))  # not gRandom
+    return {name: str(getattr(root, name)) for name in found}

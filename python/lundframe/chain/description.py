@@ -44,6 +44,7 @@ class Description:
     is_reader: bool = False
     draws_random_numbers: bool = False
     renumbers_jets: bool = False
+    finds_jets: bool = False
     jets_input: int = 0
 
     @classmethod

@@ -116,12 +116,14 @@ def _run_dask_task(arguments: argparse.Namespace) -> str:
 
 def _review(arguments: argparse.Namespace) -> str:
     """Judges a submission's total counts as one job would, and sums them up."""
-    from lundframe.run import review
     from lundframe.run.archive import Contents
+
+    contents = Contents.unpacked()
+
+    from lundframe.run import review
     from lundframe.run.plan import Plan
     from lundframe.run.summary import Summary
 
-    contents = Contents.unpacked()
     assert contents.reference
     assert contents.reference.branches
     plan = Plan(replace(contents.job, output=arguments.output), contents.reference)

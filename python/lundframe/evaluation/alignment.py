@@ -133,8 +133,8 @@ class _Output:
         return bool(ak.all(ak.num(self.values(one)) == ak.num(self.values(other))))
 
     def _origin(self, jets: str) -> str:
-        """The reader or JetFinder to whose jets the branch `index` of a selection refers."""
-        while jets and self._steps[jets]["role"] != "reader" and self._steps[jets]["type"] != "JetFinder":
+        """The step that has read or found the jets to which the branch `index` of a selection refers."""
+        while jets and not self._steps[jets]["finds_jets"]:
             if not (earlier := next(filter(None, map(self._declared_numbering, self._steps[jets]["inputs"])), "")):
                 break
             jets = earlier

@@ -80,6 +80,7 @@ def _migrated_from_1(record: Record) -> Record:
         step |= {
             "role": _ROLES_IN_1.get(kind, "column"),
             "jets": jets[name],
+            "finds_jets": kind in (*_READERS_IN_1, "JetFinder"),
             "jet_branch": count,
             "neutral": [key for key in properties if key in _NEUTRAL_IN_1],
             "may_differ": False,

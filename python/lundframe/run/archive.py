@@ -47,6 +47,7 @@ class Contents:
 
     def packed(self, extras: Mapping[str, bytes] | None = None, *, compressed: bool = True) -> bytes:
         """A zip file that Python runs. `extras` are further files for its folder `job`."""
+        self.job.declarations.require_portable()
         paths = {"__main__.py": Path(__file__).with_name("launcher.py")}
         paths |= {f"python/lundframe/{path.relative_to(_PACKAGE)}": path for path in _PACKAGE.rglob("*.py")}
         for folder in (installation.INCLUDE, installation.SOURCES, installation.SAMPLE.parent):

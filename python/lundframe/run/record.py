@@ -75,6 +75,7 @@ def _of_step(
         "branches": list(written),
         "role": next((role for role, holds in roles.items() if holds), "column"),
         "jets": component.name if described.renumbers_jets else earlier[source]["jets"] if source else None,
+        "finds_jets": described.finds_jets,
         "jet_branch": next((name for name, output in written.items() if output.per_jet), None),
         "neutral": [key for key, declared in component.properties.items() if not declared.changes_results],
         "may_differ": isinstance(component, Expression) and component.property_value("may_differ"),

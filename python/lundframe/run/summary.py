@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from lundframe.run.plan import Branches, Counts, Plan
+if TYPE_CHECKING:  # a node imports this module before it has chosen its libraries, and so may compile nothing yet
+    from lundframe.run.plan import Branches, Counts, Plan
 
 
 @dataclass(frozen=True)

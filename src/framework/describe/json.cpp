@@ -118,6 +118,7 @@ std::string toJson(const Description& description) {
                      {"is_reader", jsonOf(description.type.columns != nullptr)},
                      {"draws_random_numbers", jsonOf(description.draws_random_numbers)},
                      {"renumbers_jets", jsonOf(description.renumbers_jets)},
+                     {"finds_jets", jsonOf(description.finds_jets)},
                      {"jets_input", std::to_string(description.jets_input)}});
 }
 

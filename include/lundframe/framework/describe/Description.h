@@ -93,7 +93,7 @@ public:
 
   bool is_preprocessing = true;
   bool draws_random_numbers = false;
-  bool renumbers_jets = false;
+  bool renumbers_jets = false, finds_jets = false;
   int jets_input = 0; ///< Unless it renumbers jets, this is the input whose jets the result refers to.
 
   /// The digest of a user's header, where Python has loaded one.

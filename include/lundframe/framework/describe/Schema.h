@@ -57,6 +57,9 @@ public:
   /// Says that the result numbers its jets anew, although it is not a collection of jets.
   void renumbersJets() { description_.renumbers_jets = true; }
 
+  /// Says that the algorithm makes jets of its own, so that their `index` refers to no jet of its inputs.
+  void findsJets() { description_.finds_jets = true; }
+
   /// Says that the algorithm changes no jet that it passes on, so that it is no part of a model's preprocessing.
   void leavesTaggersAlone() { description_.is_preprocessing = false; }
 
