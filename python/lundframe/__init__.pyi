@@ -871,9 +871,9 @@ class LundDeclusterer(_Algorithm):
         jets: The jets to decluster.
         algorithm: The reclustering, with unbounded radius and E-scheme recombination.
         planes: How deep to go: secondary adds the plane of each primary emission, and all gives the full tree.
-        kt_min: Softest emission kept. It must be at least 0 (GeV).
-        delta_min: Narrowest emission kept. It must be at least 0.
-        delta_max: Widest emission kept. It must be above 0.
+        kt_min: Keep emissions with at least this kt. It must be at least 0 (GeV).
+        delta_min: Keep emissions with at least this Δ. It must be at least 0.
+        delta_max: Keep emissions with Δ up to this. It must be above 0.
         prongs: Whether to write both prongs' momenta and multiplicities.
     """
 
@@ -882,11 +882,11 @@ class LundDeclusterer(_Algorithm):
     planes: Literal['primary', 'secondary', 'all']
     """How deep to go: secondary adds the plane of each primary emission, and all gives the full tree."""
     kt_min: float
-    """Softest emission kept. It must be at least 0 (GeV)."""
+    """Keep emissions with at least this kt. It must be at least 0 (GeV)."""
     delta_min: float
-    """Narrowest emission kept. It must be at least 0."""
+    """Keep emissions with at least this Δ. It must be at least 0."""
     delta_max: float
-    """Widest emission kept. It must be above 0."""
+    """Keep emissions with Δ up to this. It must be above 0."""
     prongs: bool
     """Whether to write both prongs' momenta and multiplicities."""
 
@@ -1180,17 +1180,17 @@ class Spra(_Algorithm):
 
     Args:
         jets: Jets whose particles have kinds; for charged rescaling, charges are enough.
-        variant: Eq. 20, Eqs. 20 and 21, or Eq. 22 of arXiv:1807.04758.
-        hadronic_radius: Radius of the subjets in which neutral hadrons give up their pt. It must be above 0.
-        electromagnetic_radius: Radius of the subjets in which, for spra2, photons then do. It must be above 0.
+        variant: The rescaling of arXiv:1807.04758: spra1 is Eq. 20, spra2 is Eqs. 20 and 21, and charged is Eq. 22.
+        hadronic_radius: The radius of the subjets in which neutral hadrons give up their pt. It must be above 0.
+        electromagnetic_radius: The radius of the subjets in which, for spra2, photons then give up theirs. It must be above 0.
     """
 
     variant: Literal['spra1', 'spra2', 'charged']
-    """Eq. 20, Eqs. 20 and 21, or Eq. 22 of arXiv:1807.04758."""
+    """The rescaling of arXiv:1807.04758: spra1 is Eq. 20, spra2 is Eqs. 20 and 21, and charged is Eq. 22."""
     hadronic_radius: float
-    """Radius of the subjets in which neutral hadrons give up their pt. It must be above 0."""
+    """The radius of the subjets in which neutral hadrons give up their pt. It must be above 0."""
     electromagnetic_radius: float
-    """Radius of the subjets in which, for spra2, photons then do. It must be above 0."""
+    """The radius of the subjets in which, for spra2, photons then give up theirs. It must be above 0."""
 
     def __init__(self, name: str, jets: _Component | str, /, *,
         variant: Literal['spra1', 'spra2', 'charged'] = 'spra1',
@@ -1205,20 +1205,20 @@ class TaggedWalk(_Algorithm):
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
         tags: A number for each of the input's particles, which is not 0 for those that are tagged.
         planes: How deep to go: secondary adds the plane of each primary emission, and all gives the full tree.
-        kt_min: Softest emission kept. It must be at least 0 (GeV).
-        delta_min: Narrowest emission kept. It must be at least 0.
-        delta_max: Widest emission kept. It must be above 0.
+        kt_min: Keep emissions with at least this kt. It must be at least 0 (GeV).
+        delta_min: Keep emissions with at least this Δ. It must be at least 0.
+        delta_max: Keep emissions with Δ up to this. It must be above 0.
         prongs: Whether to write both prongs' momenta and multiplicities.
     """
 
     planes: Literal['primary', 'secondary', 'all']
     """How deep to go: secondary adds the plane of each primary emission, and all gives the full tree."""
     kt_min: float
-    """Softest emission kept. It must be at least 0 (GeV)."""
+    """Keep emissions with at least this kt. It must be at least 0 (GeV)."""
     delta_min: float
-    """Narrowest emission kept. It must be at least 0."""
+    """Keep emissions with at least this Δ. It must be at least 0."""
     delta_max: float
-    """Widest emission kept. It must be above 0."""
+    """Keep emissions with Δ up to this. It must be above 0."""
     prongs: bool
     """Whether to write both prongs' momenta and multiplicities."""
 
@@ -1399,7 +1399,7 @@ class WeightVariation(_Algorithm):
 
     Args:
         weight: The weight to vary, a double; in a job, the column Input_weight.
-        alternative: A column with a number for each entry.
+        alternative: A column with one number per event.
         relative: Whether the alternative multiplies the weight, or else replaces it.
     """
 

@@ -14,11 +14,11 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "Jets whose particles have kinds; for charged rescaling, charges are enough.");
     s.property("variant", &Config::variant, oneOf({"spra1", "spra2", "charged"}),
-               "Eq. 20, Eqs. 20 and 21, or Eq. 22 of arXiv:1807.04758.");
+               "The rescaling of arXiv:1807.04758: spra1 is Eq. 20, spra2 is Eqs. 20 and 21, and charged is Eq. 22.");
     s.property("hadronic_radius", &Config::hadronic_radius, above(0),
-               "Radius of the subjets in which neutral hadrons give up their pt.");
+               "The radius of the subjets in which neutral hadrons give up their pt.");
     s.property("electromagnetic_radius", &Config::electromagnetic_radius, above(0),
-               "Radius of the subjets in which, for spra2, photons then do.");
+               "The radius of the subjets in which, for spra2, photons then give up theirs.");
     s.keepsJetsOf("jets");
     describeJetOutputs(s);
   }

@@ -16,7 +16,7 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("weight", "The weight to vary, a double; in a job, the column Input_weight.");
-    s.input("alternative", "A column with a number for each entry.");
+    s.input("alternative", "A column with one number per event.");
     s.property("relative", &Config::relative, "Whether the alternative multiplies the weight, or else replaces it.");
   }
 

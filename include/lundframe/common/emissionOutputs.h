@@ -5,36 +5,50 @@
 
 namespace lundframe {
 
-/// What the algorithms that list emissions have in common: the cuts, and the branches.
+/// These make a branch from a member of each emission. They are in the library for the same reason as jetBranches.
+namespace emissionBranches {
+Array<float> ofReals(const Declustering& jets, double Emission::* field);
+Array<int> ofIntegers(const Declustering& jets, int Emission::* field);
+Array<float> kappa(const Declustering& jets);
+} // namespace emissionBranches
+
+/// The algorithms that list emissions share these cuts and branches.
 struct EmissionConfig : DeclusteringRules {
   bool prongs = false;
 
   template <class Schema> static void describe(Schema& s) {
     using Config = EmissionConfig;
+    const auto reals = [](double Emission::* field) {
+      return [field](const Declustering& jets) { return emissionBranches::ofReals(jets, field); };
+    };
+    const auto integers = [](int Emission::* field) {
+      return [field](const Declustering& jets) { return emissionBranches::ofIntegers(jets, field); };
+    };
+
     s.property("planes", &Config::planes, oneOf({"primary", "secondary", "all"}),
                "How deep to go: secondary adds the plane of each primary emission, and all gives the full tree.")
         .leavesResultsAlone();
-    s.property("kt_min", &Config::kt_min, atLeast(0, "GeV"), "Softest emission kept.");
-    s.property("delta_min", &Config::delta_min, atLeast(0), "Narrowest emission kept.");
-    s.property("delta_max", &Config::delta_max, above(0), "Widest emission kept.");
+    s.property("kt_min", &Config::kt_min, atLeast(0, "GeV"), "Keep emissions with at least this kt.");
+    s.property("delta_min", &Config::delta_min, atLeast(0), "Keep emissions with at least this Δ.");
+    s.property("delta_max", &Config::delta_max, above(0), "Keep emissions with Δ up to this.");
     s.property("prongs", &Config::prongs, "Whether to write both prongs' momenta and multiplicities.")
         .leavesResultsAlone();
 
-    s.output("jetIdx", &member<int, &Emission::jet>, "The row of its jet.");
-    s.output("delta", &member<float, &Emission::delta>, "The distance of the prongs in rapidity and azimuth.");
-    s.output("kt", &member<float, &Emission::kt>, "The softer prong's pt times delta, in GeV.");
-    s.output("z", &member<float, &Emission::z>, "The softer prong's share of the prongs' scalar pt.");
-    s.output("kappa", &member<float, &Emission::kappa>, "z times delta.");
-    s.output("psi", &member<float, &Emission::psi>, "atan2 of the softer prong's offsets in rapidity and azimuth.");
-    s.output("mass", &member<float, &Emission::mass>, "The mass of the pair in GeV; negative where its square is.");
+    s.output("jetIdx", integers(&Emission::jet), "The row of the emission's jet.");
+    s.output("delta", reals(&Emission::delta),
+             "The distance Δ = √(Δy² + Δφ²) between the harder prong a and the softer prong b.");
+    s.output("kt", reals(&Emission::kt), "The transverse momentum kt = pt(b) Δ, in GeV.");
+    s.output("z", reals(&Emission::z), "The momentum fraction z = pt(b) / (pt(a) + pt(b)).");
+    s.output("kappa", &emissionBranches::kappa, "The product κ = z Δ.");
+    s.output("psi", reals(&Emission::psi), "The angle ψ = atan2(y(b) - y(a), φ(b) - φ(a)).");
+    s.output("mass", reals(&Emission::mass), "The mass of a + b, in GeV. It is negative where m² is.");
 
     const auto link = [&](const char* name, auto getter, const char* doc) {
       s.output(name, getter, doc).onlyWith("planes other than primary", s.config().planes != Planes::primary);
     };
-    link("depth", &member<int, &Emission::depth>, "0 on the primary plane, 1 on a secondary one, and so on.");
-    link("parentIdx", &member<int, &Emission::parent>, "The row of the emission above it in the tree, or -1.");
-    link("planeIdx", &member<int, &Emission::plane>,
-         "The row of the emission whose softer prong it belongs to, or -1.");
+    link("depth", integers(&Emission::depth), "0 on the primary plane, 1 on a secondary one, and so on.");
+    link("parentIdx", integers(&Emission::parent), "The row of the emission above it in the tree, or -1.");
+    link("planeIdx", integers(&Emission::plane), "The row of the emission whose softer prong it belongs to, or -1.");
 
     describeProng<&Subjet::harder>(s, "hard", "The harder prong's ");
     describeProng<&Subjet::softer>(s, "soft", "The softer prong's ");
@@ -46,10 +60,6 @@ struct EmissionConfig : DeclusteringRules {
   void record(Lineage& lineage) const { lineage.has_secondary_planes = planes != Planes::primary; }
 
 private:
-  template <class T, auto field> static Array<T> member(const Declustering& jets) {
-    return tabulate<T>(jets.emissions, std::mem_fn(field));
-  }
-
   template <int Subjet::* which, auto field> static Array<float> prong(const Declustering& jets) {
     return tabulate<float>(jets.emissions,
                            [&](const Emission& e) { return std::invoke(field, jets.subjets[jets.prong(e, which)]); });

@@ -13,39 +13,27 @@ template <class T, class Rows, class Function> Array<T> tabulate(const Rows& row
   return values;
 }
 
+/// Nearly every job writes these, so they are in the library, which is optimised as the interpreter's code is not.
+namespace jetBranches {
+Array<float> pt(const Jets& jets), axisPt(const Jets& jets), eta(const Jets& jets), phi(const Jets& jets),
+    mass(const Jets& jets);
+Array<int> size(const Jets& jets), status(const Jets& jets);
+} // namespace jetBranches
+
 /// Declares the branches of every algorithm whose result is Jets.
 template <class Schema> void describeJetOutputs(Schema& s) {
   const auto add = [&](const char* name, auto getter, const char* doc) { s.output(name, getter, doc).perJet(); };
-  add(
-      "pt", [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.pt(); }); },
-      "The pt of the summed constituents, in GeV.");
+  add("pt", &jetBranches::pt, "The pt of the summed constituents, in GeV.");
   // An algorithm that keeps its input's jets keeps their axes too, so it need not write them again.
   if (!s.keepsJets())
-    add(
-        "axisPt",
-        [](const Jets& jets) {
-          return tabulate<float>(jets, [](const Jet& jet) { return std::sqrt(jet.axis.pt2()); });
-        },
+    add("axisPt", &jetBranches::axisPt,
         "The pt that cuts, bins and models use, in GeV: that of the jet as it was read or found, calibrated if the "
         "reader is. Rescaling, grooming and cuts on particles leave it alone.");
-  add(
-      "eta", [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.eta(); }); },
-      "The pseudorapidity of the summed constituents.");
-  add(
-      "phi",
-      [](const Jets& jets) {
-        return tabulate<float>(jets, [](const Jet& jet) { return std::atan2(jet.momentum.py, jet.momentum.px); });
-      },
-      "The azimuth of the summed constituents, from -π to π.");
-  add(
-      "mass",
-      [](const Jets& jets) { return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.mass(); }); },
-      "The mass of the summed constituents, in GeV. It is negative where m² is.");
-  add(
-      "nConstituents", [](const Jets& jets) { return tabulate<int>(jets, [](const Jet& jet) { return jet.size; }); },
-      "The number of constituents.");
-  add(
-      "status", [](const Jets& jets) { return tabulate<int>(jets, [](const Jet& jet) { return jet.status; }); },
+  add("eta", &jetBranches::eta, "The pseudorapidity of the summed constituents.");
+  add("phi", &jetBranches::phi, "The azimuth of the summed constituents, from -π to π.");
+  add("mass", &jetBranches::mass, "The mass of the summed constituents, in GeV. It is negative where m² is.");
+  add("nConstituents", &jetBranches::size, "The number of constituents.");
+  add("status", &jetBranches::status,
       "0 for a good jet. Any other jet is empty, and this says why: 1, no constituents; 2, a momentum that is not "
       "finite; 3, a broken link; 4, a bad link elsewhere in the event; 5, it contradicts the stored pt; 6, it "
       "contradicts the stored axis; 7, too wide for a jet; 8, above pt_limit; 9, below pt_floor.");

@@ -7,7 +7,7 @@
 
 namespace lundframe {
 
-// Each entry needs much the same memory as the last, so a thread keeps a few blocks instead of asking malloc again.
+// Each event needs much the same memory as the last, so a thread keeps a few blocks instead of asking malloc again.
 void* takeBlock(std::size_t bytes);
 void returnBlock(void* block, std::size_t bytes) noexcept;
 

@@ -11,7 +11,7 @@ class SumTable {
 public:
   enum class Storage {
     weights,
-    with_squares, ///< Also the sums of the entries' squared contributions.
+    with_squares, ///< Also the sums of the events' squared contributions.
     sparse_rows   ///< Only the rows that are used, of which there may be many.
   };
 
@@ -24,7 +24,7 @@ public:
   std::vector<double> weights, squares; ///< Row by row.
   std::vector<int> used_rows;           ///< For sparse rows: the number of each row of `weights`.
 
-  /// Adds all that one entry gives to a cell of a table with squares.
+  /// Adds all that one event gives to a cell of a table with squares.
   void add(std::size_t cell, double weight) { weights[cell] += weight, squares[cell] += weight * weight; }
 
   /// Valid until the next call.

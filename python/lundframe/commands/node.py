@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import argparse
 import json
-import pickle
-import platform
 import sys
 from dataclasses import replace
 from pathlib import Path
@@ -95,6 +93,9 @@ def _run_part(contents: Contents, number: int) -> Summary:
 
 def _run_dask_task(arguments: argparse.Namespace) -> str:
     """An error that would only come again is the task's result. Any other fails the task, and Dask repeats it."""
+    import pickle
+    import platform
+
     from lundframe.backend import subprocesses
     from lundframe.run import archive
 

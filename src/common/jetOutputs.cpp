@@ -1,0 +1,33 @@
+#include "lundframe/common/jetOutputs.h"
+
+namespace lundframe::jetBranches {
+
+Array<float> pt(const Jets& jets) {
+  return tabulate<float>(jets, [](const Jet& jet) { return jet.pt(); });
+}
+
+Array<float> axisPt(const Jets& jets) {
+  return tabulate<float>(jets, [](const Jet& jet) { return std::sqrt(jet.axis.pt2()); });
+}
+
+Array<float> eta(const Jets& jets) {
+  return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.eta(); });
+}
+
+Array<float> phi(const Jets& jets) {
+  return tabulate<float>(jets, [](const Jet& jet) { return std::atan2(jet.momentum.py, jet.momentum.px); });
+}
+
+Array<float> mass(const Jets& jets) {
+  return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.mass(); });
+}
+
+Array<int> size(const Jets& jets) {
+  return tabulate<int>(jets, [](const Jet& jet) { return jet.size; });
+}
+
+Array<int> status(const Jets& jets) {
+  return tabulate<int>(jets, [](const Jet& jet) { return jet.status; });
+}
+
+} // namespace lundframe::jetBranches
