@@ -9,11 +9,13 @@ import sys
 import time
 from pathlib import Path
 
+import awkward as ak
 import numpy as np
 import pytest
 import uproot
 
 from support import files
+from support.analysis import sample_branches
 
 EARLIER = b"an earlier output"
 
@@ -171,3 +173,22 @@ def test_an_exception_or_a_crash_in_the_loop(fails):
         *option_file('if (Input_entry == 700) throw std::runtime_error("no luck"); return 1;'), status=1
     )
     assert "at entry 700: Abort" in fails(*option_file("if (Input_entry == 700) std::abort(); return 1;"), status=3)
+
+
+@pytest.mark.parametrize("chain", ["jets", "lf.JetSelection('Hard', jets, pt_min=2100)"])
+def test_a_file_of_nan_among_good_ones_is_refused_whatever_follows_the_reader(fails, jets, chain):
+    lines = [
+        "import lundframe as lf",
+        "jets = lf.Jets('LundJet')",
+        f"density = lf.LundDensity('Density', lf.LundDeclusterer('Lund', {chain}), 'Input_weight', 'Input_seed')",
+        "job = lf.Job(chain=[density], drop='*', output='out/lund.root')",
+    ]
+    Path("job.py").write_text("\n".join(lines))
+    branches = sample_branches(slice(30))
+    files.write_tree("a.root", branches)
+    files.write_tree("b.root", sample_branches(slice(30, 60)))
+    particles = ak.with_field(branches["Particle"], branches["Particle"].eta * np.float32("nan"), "eta")
+    files.write_tree("nan.root", branches | {"Particle": particles})
+    line = fails("run", "job.py", "--input", "a.root", "nan.root", "b.root")
+    assert "nan.root" in line
+    assert "not finite" in line

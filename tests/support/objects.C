@@ -33,14 +33,14 @@ struct StoredJet : TObject {
   ClassDefOverride(StoredJet, 1)
 };
 
-/// `source` has flat arrays: n, jet_pt, jet_eta and jet_phi for the jets, and pt, eta, phi, last (mass or energy), charge and id.
+/// `source` has flat arrays: n, jet_pt, jet_eta and jet_phi for the jets, and pt, eta, phi, last (mass or energy),
+/// charge and id.
 void objects(const char* source, const char* target, std::string layout) {
   TFile input(source);
   TTreeReader reader("flat", &input);
   TTreeReaderArray<int> n(reader, "n"), charge(reader, "charge"), id(reader, "id");
   TTreeReaderArray<float> jetPt(reader, "jet_pt"), jetEta(reader, "jet_eta"), jetPhi(reader, "jet_phi");
-  TTreeReaderArray<float> pt(reader, "pt"), eta(reader, "eta"), phi(reader, "phi"),
-      last(reader, "last");
+  TTreeReaderArray<float> pt(reader, "pt"), eta(reader, "eta"), phi(reader, "phi"), last(reader, "last");
   TFile output(target, "RECREATE", "", 501);
   TTree tree(layout == "nested" ? "nominal" : "Delphes", "");
 
