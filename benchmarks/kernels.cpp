@@ -62,19 +62,20 @@ int main(int, char** arguments) {
   const std::map<std::string, Method> walks = theirWalks(fastjet::cambridge_algorithm);
   const Method ourPlane = ourWalk(JetAlgorithm::cambridge);
 
+  // A jet outside the model's range is scored in the first bin, so that every jet costs a score.
+  const auto ptBin = [&](double pt) { return std::max(model.binning().ptBin(pt), 0); };
   std::map<std::string, Method> chains;
   for (const auto& [name, chosen] : strategies) {
     chains[name] = [&, strategy = chosen](const StoredJet& jet) {
-      DeclusteredJet summary{};
-      summary.pt = walk(reference::rescaleInSubjets(pseudoJets(jet), 0.12, reference::photon, strategy),
-                        jet.size() < 100 ? fastjet::N2Plain : strategy, plane);
-      return model(summary, {plane.data(), static_cast<int>(plane.size())}, {nullptr, 0}).total() + checksum(plane);
+      const double pt = walk(reference::rescaleInSubjets(pseudoJets(jet), 0.12, reference::photon, strategy),
+                             jet.size() < 100 ? fastjet::N2Plain : strategy, plane);
+      return model(ptBin(pt), {plane.data(), static_cast<int>(plane.size())}, {nullptr, 0}).total() + checksum(plane);
     };
   }
   const Method ourChain = [&](const StoredJet& jet) {
     const Declustering result = decluster(rescale(read(jet, true), {}), {});
     const DeclusteredJet& found = result.jets[0];
-    return model(found, result.primaryPlane(found), result.tree(found)).total() + checksum(result.emissions);
+    return model(ptBin(found.pt), result.primaryPlane(found), result.tree(found)).total() + checksum(result.emissions);
   };
   const Method generator = [](const StoredJet& jet) {
     double sum = 0;
