@@ -155,9 +155,7 @@ constexpr double fewestFailures = 3;
 
 /// Throws if more than half of `all` jets, and at least `fewest`, have a fault.
 void refuseIfMost(double failing, double all, double fewest, const std::string& fault, const char* subject = "jets") {
-  if (failing > all / 2 && failing >= fewest)
-    throw ConfigurationError(std::to_string(std::llround(failing)) + " of " + std::to_string(std::llround(all)) + " " +
-                             subject + " " + fault);
+  if (failing > all / 2 && failing >= fewest) throw ConfigurationError(shareOf(subject, failing, all) + " " + fault);
 }
 
 void reviewLinks(const Counts& counts) {

@@ -2,10 +2,6 @@
 
 namespace lundframe {
 
-static std::string shareOfJets(double part, double all) {
-  return std::to_string(std::llround(part)) + " of " + std::to_string(std::llround(all)) + " jets";
-}
-
 ModelDomain::ModelDomain(std::string model, std::string ptRange, JetRadii radii, bool extrapolate)
     : model_(std::move(model)), ptRange_(std::move(ptRange)), radii_(radii), extrapolate_(extrapolate) {}
 
@@ -33,7 +29,7 @@ void ModelDomain::review(const Counts& counts) const {
   constexpr double fewestScored = 0.05;
   const double inside = counts.at("in_range"), jets = inside + counts.at("outside_range");
   if (inside < fewestScored * jets)
-    throw ConfigurationError("only " + shareOfJets(inside, jets) + " got a score, since the model \"" + model_ +
+    throw ConfigurationError("only " + shareOf("jets", inside, jets) + " got a score, since the model \"" + model_ +
                              "\" is for a jet pt of " + ptRange_ +
                              ". Select those jets with a JetSelection, use another model, or set extrapolate");
   reviewRadius(counts);
@@ -49,9 +45,10 @@ void ModelDomain::reviewRadius(const Counts& counts) const {
   const auto distance = [](double value) { return toText(std::round(value * 100) / 100) + " of their axis"; };
   const char* const remedy = "If their radius does fit, set the reader's radius; otherwise train";
   if (reach.showsSmallerRadius())
-    refuseRadius(shareOfJets(reach.narrow, reach.measured) + " end within " + distance(radii_.narrowBelow()), remedy);
+    refuseRadius(shareOf("jets", reach.narrow, reach.measured) + " end within " + distance(radii_.narrowBelow()),
+                 remedy);
   if (reach.showsLargerRadius())
-    refuseRadius(shareOfJets(reach.wide, reach.measured) + " do not end within " + distance(radii_.wideAbove()),
+    refuseRadius(shareOf("jets", reach.wide, reach.measured) + " do not end within " + distance(radii_.wideAbove()),
                  remedy);
 }
 

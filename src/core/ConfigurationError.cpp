@@ -1,6 +1,7 @@
 #include "lundframe/core/ConfigurationError.h"
 
 #include <charconv>
+#include <cmath>
 
 namespace lundframe {
 
@@ -19,6 +20,10 @@ std::string listed(const std::vector<double>& numbers) {
   std::vector<std::string> words;
   for (const double number : numbers) words.push_back(toText(number));
   return "[" + joined(words) + "]";
+}
+
+std::string shareOf(const std::string& things, double part, double all) {
+  return std::to_string(std::llround(part)) + " of " + std::to_string(std::llround(all)) + " " + things;
 }
 
 } // namespace lundframe

@@ -29,4 +29,7 @@ std::string toText(double number);
 /// As in `[1, 2.5]`.
 std::string listed(const std::vector<double>& numbers);
 
+/// As in `8 of 11 jets`, for counts that were summed as floating-point numbers.
+std::string shareOf(const std::string& things, double part, double all);
+
 } // namespace lundframe
