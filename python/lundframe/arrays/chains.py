@@ -114,7 +114,6 @@ def _built(text: str, files: object) -> Chain:
     for algorithm, name, inputs, values in json.loads(text):
         step = chain.add(name, builtin(algorithm).for_arrays(values), inputs)
         described = Description.from_json(module.toJson(step.described()))
-        source = records.owner_of(inputs[described.jets_input], steps) if inputs else None
-        jets = name if described.renumbers_jets else steps[source].jets if source else None
-        steps[name] = Step(name, step, described, jets)
+        jets = records.jets_of(inputs, described.jets_input, {each.name: each.jets for each in steps.values()})
+        steps[name] = Step(name, step, described, name if described.renumbers_jets else jets)
     return Chain(chain, list(steps.values()))

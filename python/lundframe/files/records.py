@@ -70,6 +70,12 @@ def owner_of(column: str, steps: Iterable[str]) -> str | None:
     return max((name for name in steps if column == name or column.startswith(f"{name}_")), key=len, default=None)
 
 
+def jets_of(inputs: Sequence[str], jets_input: int, earlier: Mapping[str, str | None]) -> str | None:
+    """The step that numbered the jets of one of a step's inputs. `earlier` has that answer for each earlier step."""
+    source = owner_of(inputs[jets_input], earlier) if inputs else None
+    return earlier[source] if source else None
+
+
 def difference(first: Result, second: Result, aspects: Aspect, may_differ: Collection[str] = ()) -> str:
     """The first way in which two results differ, as a clause, or "" if there is none.
 

@@ -72,7 +72,7 @@ def _of_step(
         "filter": described.is_filter,
         "variation": described.is_variation,
     }
-    source = records.owner_of(component.input_names[described.jets_input], earlier) if component.inputs else None
+    jets = records.jets_of(component.input_names, described.jets_input, {n: s["jets"] for n, s in earlier.items()})
     if isinstance(component, Expression):
         known = plan.context.columns
         names = [name for name in component.columns_read() if name not in known and not records.owner_of(name, earlier)]
@@ -84,7 +84,7 @@ def _of_step(
     return component.configuration(plan.context) | {
         "branches": list(written),
         "role": next((role for role, holds in roles.items() if holds), "column"),
-        "jets": component.name if described.renumbers_jets else earlier[source]["jets"] if source else None,
+        "jets": component.name if described.renumbers_jets else jets,
         "finds_jets": described.finds_jets,
         "jet_branch": next((name for name, output in written.items() if output.per_jet), None),
         "neutral": [key for key, declared in component.properties.items() if not declared.changes_results] + by_sample,
