@@ -102,7 +102,9 @@ def results(folder):
     file = folder / "set.json.gz"
     jets = corrected(folder, JetSelection("Central", Jets("LundJet"), eta_max=0.6))
     hard = JetSelection("Hard", jets, pt_min=2500)
-    pileup = ScaleFactor("Pileup", file=file, correction="Pileup", arguments=["n=Pileup_n", "weights=nominal"])
+    # The simulated sample replaces the correction and an argument, and the factor's variations have to follow.
+    pileup = ScaleFactor("Pileup", file=file, correction="Tag", arguments=["m=Pileup_n", "weights=nominal"])
+    own = {"Pileup.correction": "Pileup", "Pileup.arguments": ["n=Pileup_n", "weights=nominal"]}
     chain = [
         LuminosityMask("Golden", folder / "golden.txt"),
         hard,
@@ -110,7 +112,7 @@ def results(folder):
         *lundframe.scale_factor_uncertainty(pileup),
     ]
     samples = [
-        Sample("simulated", folder / "in.root", cross_section=1),
+        Sample("simulated", folder / "in.root", cross_section=1, settings=own),
         Sample("data", folder / "in.root", data=True, settings={"Corrected.correction": "DATA_L1L2"}),
     ]
     factors = [pileup, ScaleFactor("Tag", file=file, correction="Tag", arguments="pt=Hard_axisPt")]
@@ -152,6 +154,8 @@ def test_scale_factors_change_the_weights_and_not_the_normalisation(results):
     for variation, pileup in {"": nominal, "PileupUp": 1.5, "PileupDown": 0.25, "JesUp": nominal}.items():
         varied = lundframe.read(path, variation=variation)
         assert_close(varied.Input.weight, events.genWeight * pileup * ak.prod(2000 / varied.Hard.axisPt, axis=1))
+    steps = records.steps_of(lundframe.read_metadata(path).jobs[0])
+    assert "correction" in steps["PileupUpFactor"]["neutral"]
 
 
 def test_data_have_the_mask_and_their_own_correction(results):

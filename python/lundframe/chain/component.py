@@ -40,6 +40,8 @@ class Component:
     description: ClassVar[Description] = Description()
     name: str
     inputs: tuple[Component | str, ...]
+    #: This names the component whose properties it shares, as a shifted scale factor shares those of the nominal one.
+    shares_properties_of: str = ""
     _values: dict[str, Any]
 
     def __init__(self, name: str, /, *inputs: Component | str, **values: Any) -> None:

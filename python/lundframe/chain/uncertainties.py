@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections import ChainMap
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any
 
 from lundframe.chain.algorithm import builtin
@@ -35,12 +38,36 @@ def scale_factor_uncertainty(
             raise ConfigurationError(
                 f'{factor}: {side.lower()} is "{text}", but must be input=value, for one of {", ".join(given)}'
             )
-        values = {each: factor.property_value(each) for each in factor.properties}
-        values["arguments"] = [f"{each}={source}" for each, source in (given | {key: value}).items()]
         variation = (name or factor.name) + side
-        shifted = type(factor)(f"{variation}Factor", **values)
+        shifted = type(factor)(f"{variation}Factor")
+        values: Mapping[str, Any] = ChainMap({}, _ShiftedProperties(factor, key, value))  # type: ignore[arg-type]
+        vars(shifted).update(_values=values, shares_properties_of=factor.name)
         variations.append(builtin("WeightVariation")(variation, factor, shifted, relative=False))
     return variations
+
+
+@dataclass(frozen=True, eq=False)
+class _ShiftedProperties(Mapping[str, Any]):
+    """The properties of a ScaleFactor, with another value for one argument.
+
+    They are looked up late, because `--set` and a sample's settings may still change the nominal factor.
+    """
+
+    nominal: Component
+    argument: str
+    value: str
+
+    def __getitem__(self, key: str) -> Any:
+        if key != "arguments":
+            return self.nominal.property_value(key)
+        arguments = dict(map(_split, self.nominal.property_value(key))) | {self.argument: self.value}
+        return [f"{argument}={value}" for argument, value in arguments.items()]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.nominal.properties)
+
+    def __len__(self) -> int:
+        return len(self.nominal.properties)
 
 
 def _split(argument: str) -> tuple[str, str]:
