@@ -72,6 +72,7 @@ def test_other_containers(flat, planes):
         decluster(np.asfortranarray(table[..., ::-1]), features=POLAR[::-1]),
         decluster(ak.from_regular(ak.Array(table), axis=None), features=POLAR),
         decluster(np.ma.masked_equal(padded(flat, POLAR, -999), -999), features=POLAR),
+        decluster(table.astype(">f8"), features=POLAR, threads=np.int64(2), prongs=np.False_),
         decluster(structured),
         decluster(vector.array({name: structured[name] for name in POLAR})),
         decluster({field: flat[field] for field in POLAR}),
@@ -87,7 +88,9 @@ def test_other_containers(flat, planes):
 
 def test_weights_and_units(flat, planes):
     halved = ak.with_field(flat, 0.5, "puppiWeight")
-    assert decluster(halved).tolist() == planes.tolist()
+    with pytest.warns(UserWarning, match="puppiWeight is not applied") as warned:
+        assert decluster(halved).tolist() == decluster(halved, weight="").tolist() == planes.tolist()
+    assert [each.filename for each in warned] == [__file__]
     assert ak.all(decluster(halved, weight="puppiWeight").kt == planes.kt / 2)
     in_mev = ak.zip({field: flat[field] * np.float64(1000 if field in ("pt", "mass") else 1) for field in POLAR})
     assert ak.almost_equal(decluster(in_mev, unit="MeV").kt, planes.kt)
@@ -199,7 +202,7 @@ def test_a_model_that_has_changed_is_read_again(flat, tagger):
         (lambda jets: decluster(ak.zip({"px": jets.pt, "pz": jets.pt})), 'no field "py"'),
         (lambda jets: decluster(ak.with_field(jets[POLAR[:3]], jets.mass, "mas")), 'no field "mass" .* one of mas,'),
         (lambda jets: decluster(jets, pt="Pt"), 'pt is "Pt", but the particles have the fields pt, eta'),
-        (lambda jets: decluster(jets, weight="puppi"), '"puppi" is no algorithm, branch or field'),
+        (lambda jets: decluster(jets, weight="charg"), '"charg" is no algorithm, branch or field.* mean "charge"'),
         (lambda jets: decluster(ak.with_field(jets, "text", "eta")), "eta: it holds string, but must hold numbers"),
         (
             lambda jets: decluster({f: jets[f][..., (f == "phi") :] for f in POLAR}),
@@ -208,7 +211,7 @@ def test_a_model_that_has_changed_is_read_again(flat, tagger):
         (lambda jets: decluster({f: jets[f][(f == "phi") :] for f in POLAR}), "phi: it does not have the events"),
         (lambda jets: decluster(np.ones((2, 3, 4))), r"name those in order, as in features=\["),
         (lambda jets: decluster(np.ones((2, 3, 5)), features=POLAR), "must name each column of the last axis"),
-        (lambda jets: decluster("jets.root"), "the particles have no fields"),
+        (lambda jets: decluster("jets.root"), "the particles are 'jets.root', but must be an array"),
         (lambda jets: decluster(ak.with_field(jets, jets.pt, "phi")), "are no jets"),
         (lambda jets: decluster(jets, kt_min=-1), "kt_min is -1, but must be at least 0"),
         (lambda jets: decluster(jets, ktmin=1), 'did you mean "kt_min"'),

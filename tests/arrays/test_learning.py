@@ -36,6 +36,7 @@ def test_a_data_loader_makes_batches_of_graphs(jets):
     expected = lundframe.lund_tree(ak.flatten(jets)[[9, 2]])
     assert np.array_equal(batch.values, expected.values)
     assert np.array_equal(batch.edges, expected.edges)
+    assert tree[[]].values.shape == (0, 5)
 
 
 def test_feature_tables(jets, lund):

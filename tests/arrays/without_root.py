@@ -17,7 +17,7 @@ from lundframe import Jets, LikelihoodTagger, LundDeclusterer, OnnxTagger, Spra
 assert not find_spec("ROOT")
 PFNanoAODSchema.warn_missing_crossrefs = False
 expected = lundframe.read(sys.argv[2])
-lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet", radius=0.4)))
+lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet", radius=0.4, weight="")))
 models = [path.stem for path in lundframe.installation.SAMPLE.parent.glob("*.onnx")]
 chain = [
     LikelihoodTagger("WTag", lund, extrapolate=True),
@@ -30,7 +30,7 @@ for mode in ("virtual", "dask"):
         {sys.argv[1]: "Events"}, schemaclass=PFNanoAODSchema, mode=mode, access_log=log
     ).events()
     particles = events.Jet.constituents.pf
-    found, planes = lundframe.compute(particles, chain), lundframe.decluster(particles, kt_min=1)
+    found, planes = lundframe.compute(particles, chain), lundframe.decluster(particles, kt_min=1, weight="")
     if mode == "dask":
         [read] = dask_awkward.report_necessary_columns(planes.kt).values()
         traced = found.type.content

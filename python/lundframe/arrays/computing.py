@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import numbers
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -29,7 +30,8 @@ def decluster(particles: Any, *, features: Sequence[str] | None = None, threads:
     of_reader = {
         key: properties.pop(key) for key in properties.keys() & Jets.properties.keys() - declusterer.properties.keys()
     }
-    emissions = table_of(particles, declusterer("Lund", Jets("LundJet", **of_reader), **properties), features, threads)
+    lund = declusterer("Lund", Jets("LundJet", **of_reader), **properties)
+    emissions = _evaluate(particles, [lund], {}, "", features=features, threads=threads, table=lund.name)
     return emissions[[field for field in emissions.fields if field != "jetIdx"]]
 
 
@@ -64,7 +66,7 @@ def table_of(particles: Any, algorithm: Component, features: Sequence[str] | Non
 def _evaluate(
     particles: Any, listed: list[Component], arrays: Mapping[str, Any], variation: str, **options: Any
 ) -> Any:
-    if not isinstance(options["threads"], int) or not 1 <= options["threads"] <= _MAX_THREADS:
+    if not isinstance(options["threads"], numbers.Integral) or not 1 <= int(options["threads"]) <= _MAX_THREADS:
         raise ConfigurationError(f"threads is {options['threads']!r}, but must be from 1 to {_MAX_THREADS}")
     chain = order.booked(listed)
     readers = [each.name for each in chain if isinstance(each, Jets)]

@@ -62,7 +62,7 @@ class Evaluation:
         layouts = {name: layout for each in (main, *particles.values()) for name, layout in each.layouts.items()}
         for name in chain.cpp.columns():
             if not any(name in each.column_names for each in (main, *particles.values())):
-                layouts[name] = _column(name, given)
+                layouts[name] = _column(name, given, main.fields)
 
         # Dask finds the type of the result, and the fields that are needed, with arrays that have no data.
         is_traced = any(ak.backend(layout) == "typetracer" for layout in layouts.values())
@@ -124,10 +124,11 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads, "lundframe")
 
 
-def _column(name: str, given: Mapping[str, Any]) -> Layout:
+def _column(name: str, given: Mapping[str, Any], fields: Sequence[str]) -> Layout:
     if name not in given:
         raise ConfigurationError(
-            f'"{name}" is no algorithm, branch or field: give its values as {name}=ARRAY{suggestion(name, given)}'
+            f'"{name}" is no algorithm, branch or field, and `compute` was not given its values as {name}=ARRAY'
+            + suggestion(name, [*given, *fields])
         )
     return ak.to_layout(np.atleast_1d(given[name]) if np.isscalar(given[name]) else given[name])
 

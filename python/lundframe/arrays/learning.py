@@ -37,7 +37,7 @@ class JetTable:
 
     def __getitem__(self, jets: int | slice | Sequence[int] | Numbers) -> JetTable:
         """The table of some of the jets. As a data loader's `collate_fn`, it makes a batch from the jets' numbers."""
-        chosen = jets if isinstance(jets, slice) else np.atleast_1d(jets)
+        chosen = jets if isinstance(jets, slice) else np.atleast_1d(jets) if np.size(jets) else slice(0)
         counts = self.counts[chosen]
         rows = np.repeat(self._firsts[chosen] - Level(counts).offsets[:-1], counts) + np.arange(counts.sum())
         return JetTable(self.values[rows], counts, None if self.parents is None else self.parents[rows])

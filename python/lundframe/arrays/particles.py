@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -33,6 +34,7 @@ _NAMES = {
 # The package `vector` also has these names. They may be positions and times too, so they count only as a last resort.
 _GEOMETRIC_NAMES = {"pt": "rho", "px": "x", "py": "y", "pz": "z", "mass": "tau", "energy": "t"}
 _POLAR, _CARTESIAN = ("pt", "phi", "eta"), ("px", "py", "pz")
+_PUPPI_WEIGHT = "puppiWeight"
 _IDENTITY = ("charge", "pdg_id", "is_photon", "is_electron", "is_muon")
 
 
@@ -41,11 +43,15 @@ class Particles:
     """The fields that one reader takes from an array. The reader knows each as the column READER.FIELD."""
 
     name: str
+    #: These are all the fields of the array, of which the reader may need only some.
+    fields: Sequence[str]
     layouts: Mapping[str, Layout]
     #: These are the values of the reader's properties.
     reading: Reading
-    #: Where the reader cannot take the coordinates as they are, this has the field of each.
-    mixed: Mapping[str, str]
+    #: Where the coordinates have to be converted to px, py and pz, as (pt, φ, θ) do, this has the column of each.
+    to_convert: Mapping[str, str]
+    #: These are the columns that the conversion gives, by the reader's properties.
+    converted: Mapping[str, str]
 
     @classmethod
     def of(cls, name: str, array: Any, features: Sequence[str] | None, own: Reading) -> Particles:
@@ -55,12 +61,13 @@ class Particles:
         coordinates = _coordinates(chosen, fields, own)
         roles = {key: chosen[key] for key in (*coordinates, *_IDENTITY) if chosen.get(key)}
         roles |= _fourth_component(chosen, coordinates, fields, own, roles.values())
-        mixed = {} if coordinates in (_POLAR, _CARTESIAN) else {key: roles.pop(key) for key in coordinates}
+        unusual = {} if coordinates in (_POLAR, _CARTESIAN) else {key: roles.pop(key) for key in coordinates}
         reading = {key: value for key, value in own.items() if key not in _NAMES} | {k: [v] for k, v in roles.items()}
         if roles.get("pdg_id") == "pdgId":
             reading.setdefault("photon_ids", cms.PHOTON_IDS)
+        _check_weight(name, fields, own)
 
-        used = list(mixed.values())
+        used: list[str] = []
 
         def column(value: Any) -> Any:
             if isinstance(value, list):
@@ -70,14 +77,15 @@ class Particles:
                 return f"{name}.{value}"
             return value
 
-        reading = {key: column(value) for key, value in reading.items()}
-        reading |= {key: [f"{name}:{key}"] for key in _CARTESIAN if mixed}
+        to_convert = {key: column(field) for key, field in unusual.items()}
+        converted = {key: f"{name}:{key}" for key in _CARTESIAN if unusual}
+        reading = {key: column(value) for key, value in reading.items()} | {k: [v] for k, v in converted.items()}
         layouts = {f"{name}.{field}": _layout(fields, field) for field in used}
-        return cls(name, layouts, reading, mixed)
+        return cls(name, list(fields), layouts, reading, to_convert, converted)
 
     @property
     def column_names(self) -> list[str]:
-        return [*self.layouts, *(f"{self.name}:{key}" for key in _CARTESIAN if self.mixed)]
+        return [*self.layouts, *self.converted.values()]
 
     def columns(self, flat: Mapping[str, Flat]) -> dict[str, Flat]:
         """The reader's columns, given the flattened fields. A particle that lacks a value becomes a row of zeros."""
@@ -91,15 +99,23 @@ class Particles:
         if incomplete := [each.valid for each in own.values() if each.valid is not None and not each.valid.all()]:
             complete = np.logical_and.reduce(incomplete)
             own = {name: replace(each, values=np.where(complete, each.values, 0)) for name, each in own.items()}
-        if self.mixed:
+        if self.to_convert:
             import vector
 
-            given = vector.array(
-                {k: own[f"{self.name}.{field}"].values.astype(float) for k, field in self.mixed.items()}
-            )
-            for key in _CARTESIAN:
-                own[f"{self.name}:{key}"] = replace(first, values=np.ascontiguousarray(getattr(given, key)))
+            given = vector.array({key: own[column].values.astype(float) for key, column in self.to_convert.items()})
+            for key, column in self.converted.items():
+                own[column] = replace(first, values=np.ascontiguousarray(getattr(given, key)))
         return own
+
+
+def _check_weight(name: str, fields: Iterable[str], own: Reading) -> None:
+    """A job knows from the jets' collection whether they are PUPPI jets, but an array of particles does not say."""
+    if "weight" not in own and _PUPPI_WEIGHT in fields:
+        warnings.warn(
+            f'Jets "{name}": the particles\' {_PUPPI_WEIGHT} is not applied. For PUPPI jets, such as FatJet, set '
+            f'weight="{_PUPPI_WEIGHT}", as a job does; for other jets, set weight=""',
+            stacklevel=6,  # the caller of `compute` or `decluster`
+        )
 
 
 def _fields(array: Any, features: Sequence[str] | None) -> Mapping[str, Any]:
@@ -115,6 +131,8 @@ def _fields(array: Any, features: Sequence[str] | None) -> Mapping[str, Any]:
         return dict.fromkeys(array.fields, array)
     if is_awkward and str(array.form.type).endswith("unknown"):  # empty lists do not say what they would hold
         return dict.fromkeys([*_POLAR, "mass", "charge", "pdg_id"], array)
+    if not is_awkward and array.ndim == 0:
+        raise ConfigurationError(f"the particles are {array.item()!r:.60}, but must be an array")
     if features is None or isinstance(features, str):
         raise ConfigurationError(
             "the particles have no fields such as pt, eta, phi and mass. If their last axis holds such features, name "
@@ -128,6 +146,8 @@ def _fields(array: Any, features: Sequence[str] | None) -> Mapping[str, Any]:
 
 
 def _as_layout(values: Any) -> Layout:
+    if isinstance(values, np.ndarray) and not values.dtype.isnative:  # as HDF5 files may have them
+        values = values.astype(values.dtype.newbyteorder("="))
     try:
         return ak.to_layout(values, primitive_policy="error", string_policy="error")
     except (TypeError, ValueError) as error:
@@ -164,8 +184,12 @@ def _coordinates(chosen: dict[str, str], fields: Iterable[str], own: Reading) ->
             chosen.update({key: candidates[key] for key in system})
             return system
     nearest = max(systems, key=lambda system: sum(bool((geometric | chosen).get(key)) for key in system))
-    missing = " and ".join(f'"{key}"' for key in nearest if not (geometric | chosen).get(key))
-    raise ConfigurationError(f"the particles have no field {missing}; they have {', '.join(fields)}")
+    missing = [key for key in nearest if not (geometric | chosen).get(key)]
+    quoted = " or ".join(f'"{key}"' for key in missing)
+    raise ConfigurationError(
+        f"the particles have no field {quoted}; they have {', '.join(fields)}. "
+        f'For a field with another name, set {missing[0]}="NAME"'
+    )
 
 
 def _fourth_component(

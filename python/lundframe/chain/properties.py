@@ -91,6 +91,8 @@ class Property:
     def _checked_element(self, value: Any) -> Any:
         if self.type == "str" and isinstance(value, str | os.PathLike):
             return os.fspath(value)
+        if getattr(value, "shape", None) == ():  # one of NumPy's numbers or flags
+            value = value.item()
         if isinstance(value, bool):
             if self.type == "bool":
                 return value
