@@ -57,6 +57,13 @@ def test_globs_commas_and_order(touched):
     assert resolve(["data/*.root"]) == touched
     assert resolve(["data/with space.root,data/a.root"]) == touched[1::-1]
     assert resolve(["root://host//a.root,root://host//b.root"]) == ["root://host//a.root", "root://host//b.root"]
+    assert len(resolve(["https://host/get?file=1", "https://host/get?file=2"])) == 2
+
+
+def test_a_list_that_includes_itself_by_another_path(touched):
+    Path("data/files.txt").write_text("../data/files.txt")
+    with pytest.raises(ConfigurationError, match="includes itself"):
+        resolve(["data/files.txt"])
 
 
 def test_a_file_twice_is_an_error(touched):

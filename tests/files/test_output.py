@@ -77,6 +77,18 @@ def test_counts_come_before_the_filters_and_add_under_hadd(lund, inputs, hadd, o
         for name in ("Input.entries", "Input.weights", "Input.squared_weights", "Output.entries", "Positive.weights")
     ]
     assert stored == [120, 120, 360, 72, 144]
+    with pytest.warns(UserWarning, match=r"the input .*a\.root is twice in the file"):
+        lundframe.read(hadd("twice.root", parts[0], parts[0]))
+
+
+def test_what_hadd_should_not_have_joined(lund, inputs, hadd):
+    first = lundframe.Job(chain=[lund], inputs=inputs[0], output="first.root", copy="Jet_pt").run().output
+    lund.kt_min = 1
+    second = lundframe.Job(chain=[lund], inputs=inputs[1], output="second.root").run().output
+    with pytest.warns(UserWarning, match=r"Lund.kt_min is 1.0 in one job of the file, but 0.0 in another"):
+        assert len(lundframe.read(hadd("mixed.root", second, first))) == 120
+    with pytest.raises(InputError, match="only some of its jobs have written the branch Jet_pt"):
+        lundframe.read(hadd("damaged.root", first, second))
 
 
 def test_a_filter_that_keeps_nothing(run, lund):

@@ -1,14 +1,16 @@
 """One comparison decides whether results may be added up or compared."""
 
 import copy
+import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import lundframe
 from lundframe import ConfigurationError, options
-from lundframe.files import records
+from lundframe.files import formats, records
 from support import files
 from support.analysis import sample_branches
 
@@ -63,6 +65,11 @@ def results(first, second, step="Density"):
     return records.Result("a.root", first, step), records.Result("b.root", second, step)
 
 
+def emissions(*densities):
+    """What those have counted, in the same events."""
+    return [replace(each, step="Lund", filtered_for=each.step) for each in densities]
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -79,7 +86,7 @@ def test_all_that_a_result_depends_on_counts(record, change, message):
     with pytest.raises(ConfigurationError, match=message):
         records.require_addable([first, second])
     with pytest.raises(ConfigurationError, match=message):
-        records.require_comparable(first.first_input(), second.first_input())
+        records.require_comparable(*emissions(first, second))
     records.require_addable([first, second], may_differ=[change[0] or "Two"])
 
 
@@ -111,9 +118,32 @@ def test_nothing_else_counts(record, change):
 )
 def test_what_may_differ_between_data_and_simulation_but_not_within_a_sum(record, other, message):
     first, second = results(record, other(record))
-    records.require_comparable(first.first_input(), second.first_input())
+    records.require_comparable(*emissions(first, second))
     with pytest.raises(ConfigurationError, match=message):
         records.require_addable([first, second])
+
+
+@pytest.mark.parametrize("lists_defaults", [True, False])
+def test_a_property_that_an_older_output_lacks_counts_as_its_default(record, lists_defaults):
+    """Release 0.3 did not yet list which properties have their defaults."""
+
+    def as_read(written):
+        for step in [] if lists_defaults else written["chain"]:
+            del step["defaults"]
+        return formats.job_records([json.dumps(written)], "")[0]
+
+    older, ee = changed(record), changed(record, "Lund", "kinematics", "ee")
+    records.steps_of(ee)["Lund"]["defaults"].remove("kinematics")
+    for name, key in (("Lund", "kinematics"), ("LundJet", "status")):
+        del records.steps_of(older)[name]["properties"][key]
+        records.steps_of(older)[name]["defaults"].remove(key)
+    older, ee, pp = as_read(older), as_read(ee), as_read(copy.deepcopy(record))
+
+    records.require_addable(results(older, pp))
+    records.require_addable(results(pp, older))
+    nothing_else = records.Aspect.NONE
+    assert records.difference(*results(older, ee), nothing_else).endswith("is not set in a.root, but 'ee' in b.root")
+    assert records.difference(*results(ee, older), nothing_else).endswith("is 'ee' in a.root, but not set in b.root")
 
 
 def test_an_expression_has_the_digest_of_the_declared_code_that_it_calls(record):

@@ -9,6 +9,7 @@ import uproot
 
 import lundframe
 from lundframe import ConfigurationError, Filter, JetSelection, JetVariation, LundReweighter, options
+from lundframe.files import formats, records
 from lundframe.reweighting import normalised, outputs, scale_factor
 from lundframe.reweighting.cuts import Cut
 from lundframe.reweighting.raw import STORED
@@ -180,6 +181,12 @@ def test_refusals(folder, fails):
     assert "has a quark within its radius" in refusal("--cut", CUT, "--select", "Reweight_prongs == 0")
     assert 'has no LundReweighter "Other"' in refusal("--cut", CUT, "--name", "Other")
     shutil.copy(folder / "b.root", "b.root")
+    with uproot.update("b.root") as file:
+        [record] = lundframe.read_metadata(folder / "b.root").jobs
+        records.steps_of(record)["Tau"]["properties"]["beta"] = 2.0
+        del file[formats.JOB_RECORD]
+        file.mktree(formats.JOB_RECORD, {"text": "string"}).extend({"text": [formats.to_json(record)]})
+    assert "Tau.beta is 1.0 in" in refusal("b.root", "--cut", CUT)
     assert "would be overwritten" in fails("reweight", "weights", folder / "a.root", "--output", "b.root")
 
 

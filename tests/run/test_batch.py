@@ -186,6 +186,7 @@ def test_the_outputs_of_separate_jobs(jets, lund, fails, command):
     lundframe.Job(chain=[lund], inputs=["b.root", "a.root"], output="both.root").run()
     command("merge", "b.out.root,a.out.root", "--output", "merged.root", "--expect", "2")
     assert_same_output("merged.root", "both.root")
+    assert "read 1 input(s). To check" in command("merge", "a.out.root", "--output", "part.root").stdout
 
     merge = ["merge", "--output", "wrong.root", "a.out.root"]
     shutil.copy("b.root", "data.root")

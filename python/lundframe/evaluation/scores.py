@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError, blamed_on, suggestion
 from lundframe.evaluation.alignment import AlignedJets, Integers, aligned_jets
-from lundframe.files import formats, inputs, reading, records
+from lundframe.files import inputs, reading, records
 from lundframe.files.samples import scales_of
 from lundframe.statistics import Estimate, Roc
 from lundframe.statistics.sample import Array, weighted
@@ -111,7 +111,7 @@ def read_scores(
     for path, scale in zip(paths, scales_of(paths), strict=True):
         counts = reading.read_metadata(path).counts
         with reading.opened(path) as (file, jobs), blamed_on(path):
-            tree = file.get(formats.TREE, {})
+            tree = reading.tree_in(file, jobs)
             branches = reading.stored_names(tree.keys(), jobs[0])
             names = [branch.removesuffix("_score") for branch in branches if branch.endswith("_score")]
             known.update(names)

@@ -45,7 +45,12 @@ def job_records(texts: Iterable[str], path: str | os.PathLike[str]) -> list[Reco
         raise InputError(f"{path} is not the output of a job: it has no {JOB_RECORD}")
     for record in records:
         require_readable_version(record["format_version"], path)
-    return [_migrated_from_1(record) if record["format_version"] == 1 else record for record in records]
+    records = [_migrated_from_1(record) if record["format_version"] == 1 else record for record in records]
+    for step in (step for record in records for step in record["chain"] if "defaults" not in step):
+        step["defaults"] = [
+            key for key, value in step["properties"].items() if not value or (key, value) in _NEW_DEFAULTS
+        ]
+    return records
 
 
 def require_readable_version(
@@ -57,6 +62,16 @@ def require_readable_version(
     if version < oldest:
         raise InputError(f"{found}, but this lundframe reads none before {oldest}: make the file again")
 
+
+# Up to release 0.3, a step did not list its `defaults`. These are the defaults of the properties that had been added
+# since release 0.1, except for those that are empty, 0 or False.
+_NEW_DEFAULTS = (
+    ("kinematics", "pp"),
+    ("power", -1),
+    ("polynomial_degree", 5),
+    ("polynomial_beta", 0.5),
+    ("identification", "kinds"),
+)
 
 # Format 1 did not store what `describe` says of each step. These tables say it for the algorithms of that time.
 _READERS_IN_1 = ("Jets", "TruthJets", "JetReader")
@@ -81,13 +96,16 @@ def _migrated_from_1(record: Record) -> Record:
         count = next((b for b in (f"{name}_nConstituents", f"{name}_pt") if b in step["branches"]), None)
         count = None if f"{name}_jetIdx" in step["branches"] else count
         inputs = step["inputs"][1:] if kind == "ConeConstituents" else step["inputs"]
+        if kind == "OnnxTagger":  # networks then scored jets of any pt
+            properties.setdefault("extrapolate", True)
+        unchecked = ["radius"] if kind in _READERS_IN_1 else []  # layouts did not yet state it
         jets[name] = name if kind in _RENUMBERING_IN_1 else jets.get(inputs[0]) if inputs else None
         step |= {
             "role": _ROLES_IN_1.get(kind, "column"),
             "jets": jets[name],
             "finds_jets": kind in (*_READERS_IN_1, "JetFinder"),
             "jet_branch": count,
-            "neutral": [key for key in properties if key in _NEUTRAL_IN_1],
+            "neutral": [key for key in properties if key in _NEUTRAL_IN_1] + unchecked,
             "may_differ": False,
             "contents": {key: digests[value] for key, value in properties.items() if str(value) in digests},
             "code": None,

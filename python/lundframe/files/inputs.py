@@ -39,7 +39,8 @@ def resolve(names: Iterable[str | os.PathLike[str]]) -> list[str]:
 def _identity(path: str) -> object:
     if is_url(path):
         url = urlsplit(path)
-        return url.netloc.lower(), os.path.normpath("/" + url.path.lstrip("/"))
+        query = "" if url.path.endswith(".root") else url.query  # which names the file in /download?file=2
+        return url.netloc.lower(), os.path.normpath("/" + url.path.lstrip("/")), query
     status = os.stat(path)
     return status.st_dev, status.st_ino
 
@@ -92,7 +93,7 @@ def _unquoted(text: str) -> str:
 
 
 def _listed(path: Path, lists: tuple[Path, ...]) -> list[str]:
-    if path in lists:
+    if any(path.samefile(outer) for outer in lists):
         raise ConfigurationError(f"the list {path} includes itself")
     if path.stat().st_size > _LIST_SIZE_LIMIT:
         raise InputError(f"the list {path} is larger than {_LIST_SIZE_LIMIT // 1_000_000} MB")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
+import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -14,8 +16,8 @@ import awkward as ak
 import cramjam
 import uproot
 
-from lundframe.errors import ConfigurationError, InputError, suggestion
-from lundframe.files import formats
+from lundframe.errors import ConfigurationError, InputError, blamed_on, suggestion
+from lundframe.files import formats, records
 from lundframe.files.inputs import is_url
 from lundframe.files.jet_rows import rows_by_jet
 
@@ -42,11 +44,14 @@ def read(
     A table with a `jetIdx` gets a list for each jet: `events.Lund.kt[event, jet, emission]`. With `variation`, the
     events and their values are those under that variation, and a branch that it changes is there only if the job wrote
     its varied values.
+
+    It warns if `hadd` has joined jobs whose algorithms differ, or that have read the same events.
     """
     with opened(path) as (file, jobs):
-        if formats.TREE not in file:
-            raise InputError(f"{path} has no tree {formats.TREE}: its job dropped every branch")
-        tree = file[formats.TREE]
+        with blamed_on(path):
+            tree = tree_in(file, jobs)
+        if mismatch := records.mismatch_within(jobs):
+            warnings.warn(f"{path} joins jobs that do not belong together: {mismatch}", stacklevel=2)
         branches = {
             name: tree[stored].array(entry_start=entry_start, entry_stop=entry_stop, array_cache=None)
             for name, stored in stored_names(tree.keys(), jobs[0], variation).items()
@@ -70,6 +75,28 @@ def read(
         if rows is not None and "jetIdx" in rows.fields and rows.ndim == 2:
             tables[step["name"]] = _by_jet(rows, jet_counts.get(step["jets"]))
     return ak.zip(branches | tables, depth_limit=1)
+
+
+def tree_in(file: Any, jobs: Sequence[formats.Record]) -> Any:
+    """The tree of an open output. It is refused if `hadd` has joined jobs of which some lack a branch of the first."""
+    if formats.TREE not in file:
+        raise InputError(f"it has no tree {formats.TREE}: its job dropped every branch")
+    tree = file[formats.TREE]
+    expected = _branches_of(jobs[0]).intersection(tree.keys()) if len(jobs) > 1 else set()
+    for job in jobs[1:]:
+        if missing := expected - _branches_of(job):
+            raise InputError(
+                f"only some of its jobs have written the branch {min(missing)}, so hadd has lost the events of the "
+                "others, or made up their values; read those outputs separately"
+            )
+    return tree
+
+
+def _branches_of(job: formats.Record) -> set[str]:
+    """The branches that a job may have written. A Define has a branch of its own name."""
+    names = {*job["copy"], *(name for step in job["chain"] for name in (step["name"], *step["branches"]))}
+    names |= {formats.varied_name(name, key) for key, varied in job["varied_branches"].items() for name in varied}
+    return names.difference(*(fnmatch.filter(names, pattern) for pattern in job["drop"]))
 
 
 def stored_names(branches: Sequence[str], record: formats.Record, variation: str = "") -> dict[str, str]:

@@ -51,10 +51,6 @@ class Result:
     #: The filters before this step count. By default it is `step` itself.
     filtered_for: str = ""
 
-    def first_input(self) -> Result:
-        """What the step reads first, such as the emissions that it counts, in the same events."""
-        return replace(self, step=steps_of(self.record)[self.step]["inputs"][0], filtered_for=self.step)
-
 
 def steps_of(record: Record) -> dict[str, Step]:
     return {step["name"]: step for step in record["chain"]}
@@ -99,16 +95,30 @@ def require_comparable(data: Result, simulation: Result, may_differ: Collection[
 
 def require_alike(results: Sequence[Result], aspects: Aspect, may_differ: Collection[str] = ()) -> None:
     """Refuses results that differ from the first one in their algorithms, or in any of `aspects`."""
-    judged = [results[0]]
+    if found := _first_difference(results, aspects, may_differ):
+        raise ConfigurationError(f"{found}. {_REMEDY}")
+
+
+def mismatch_within(jobs: Sequence[Record]) -> str:
+    """A clause on why the events of one file's jobs are not those of a single analysis, or "" if they are."""
+    if len(jobs) == 1:
+        return ""
+    results = [Result("the file", job) for job in jobs]
+    return _first_difference(results, Aspect.FILTERS | Aspect.VARIATIONS, ()) or shared_input(results)
+
+
+def _first_difference(results: Sequence[Result], aspects: Aspect, may_differ: Collection[str]) -> str:
+    compared = [results[0]]
     for result in results[1:]:
-        if any(_is_same_setup(result, other) for other in judged):
+        if any(_is_same_setup(result, other) for other in compared):
             continue
         first = results[0]
         if first.label == result.label:
             first, result = replace(first, label=f"one job of {first.label}"), replace(result, label="another")
         if found := difference(first, result, aspects, may_differ):
-            raise ConfigurationError(f"{found}. {_REMEDY}")
-        judged.append(result)
+            return found
+        compared.append(result)
+    return ""
 
 
 def shared_input(results: Sequence[Result]) -> str:
@@ -152,7 +162,28 @@ def _is_same_setup(one: Result, other: Result) -> bool:
     return same_step and all(one.record[key] == other.record.get(key) for key in keys)
 
 
+def _mean_the_same(key: str, steps: Sequence[Step]) -> bool:
+    """Whether a property has the same effect in two steps, even though their records may spell it differently."""
+    if any(key not in step["properties"] for step in steps):  # a release without the property behaved as its default
+        return any(key in step["defaults"] for step in steps)
+    first, second = values = [step["properties"][key] for step in steps]
+    if key == "expression":
+        return "".join(first.split()) == "".join(second.split())
+    # A reader that describes its own columns gives its name as the collection.
+    return key == "collection" and values == [step["name"] for step in steps]
+
+
+class _NotSet:
+    def __repr__(self) -> str:
+        return "not set"
+
+
+_NOT_SET = _NotSet()
+
+
 class _Comparison:
+    """Walks through the steps of two results side by side, and yields a clause for each difference."""
+
     def __init__(self, first: Result, second: Result, aspects: Aspect, may_differ: Collection[str]) -> None:
         self._results, self._aspects = (first, second), aspects
         self._steps = steps_of(first.record), steps_of(second.record)
@@ -233,25 +264,15 @@ class _Comparison:
 
     def _of_properties(self, *steps: Step) -> Iterator[str]:
         first, second = steps
-        for key in first["properties"]:
-            # A property that one side lacks is newer than that side's release.
-            if key not in second["properties"] or any(key in step["neutral"] for step in steps):
+        for key in first["properties"] | second["properties"]:
+            if any(key in step["neutral"] or f"{step['name']}.{key}" in self._may_differ for step in steps):
                 continue
-            if self._may_differ & {f"{step['name']}.{key}" for step in steps}:
-                continue
+            subject = f"{first['name']}.{key}"
             if all(key in step["contents"] for step in steps):
-                subject, values = (
-                    f"the digest of the file of {first['name']}.{key}",
-                    [s["contents"][key] for s in steps],
-                )
-            else:
-                subject, values = f"{first['name']}.{key}", [step["properties"][key] for step in steps]
-            if key == "expression":
-                is_same = "".join(values[0].split()) == "".join(values[1].split())
-            else:  # a reader that describes its own columns gives its name as the collection
-                is_same = key == "collection" and values == [step["name"] for step in steps]
-            if not is_same:
-                yield from self._of_values(subject, *values)
+                digests = (step["contents"][key] for step in steps)
+                yield from self._of_values(f"the digest of the file of {subject}", *digests)
+            elif not _mean_the_same(key, steps):
+                yield from self._of_values(subject, *(step["properties"].get(key, _NOT_SET) for step in steps))
 
     def _of_outputs(self, *records: Record) -> Iterator[str]:
         yield from self._of_values("the version of lundframe", *(record["versions"]["lundframe"] for record in records))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.lib import format as npy
 from numpy.typing import NDArray
 
-from lundframe.errors import ConfigurationError
+from lundframe.errors import ConfigurationError, blamed_on
 from lundframe.files import formats, output, reading, records
 from lundframe.measurement import places
 from lundframe.measurement.sums import Sums
@@ -52,8 +52,9 @@ def _parts(result: records.Result, scale: float, emissions: int) -> Iterator[dic
     needed = [weight, *(f"{result.step}_{field}" for field in of_rows)]
     needed += [f"{table}_{field}" for table in planes for field in ("jetIdx", "z", "delta", "kt", "psi")]
     needed += [f"{table}_depth" for table in planes if steps[table]["properties"].get("planes", "primary") != "primary"]
-    with reading.opened_root(result.label) as file:
-        tree = file.get(formats.TREE, {})
+    with reading.opened(result.label) as (file, jobs):
+        with blamed_on(result.label):
+            tree = reading.tree_in(file, jobs)
         branches = tree.keys()
         if missing := [branch for branch in needed if branch not in branches]:
             raise ConfigurationError(

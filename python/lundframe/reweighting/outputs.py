@@ -42,7 +42,8 @@ class Outputs:
                 f'{first} has the sample "{one}" and {second} has "{other}", but each sample is normalised on its own; '
                 "name the outputs of one"
             )
-        records.require_addable([records.Result(path, job, self.name) for path, job in jobs], may_differ)
+        # The whole chain counts, since a cut may read any branch, and every filter decides which jets are there.
+        records.require_addable([records.Result(path, job) for path, job in jobs], may_differ)
         self._kept: list[raw.RawWeights] = []
 
     def events(self, others: Sequence[str] = ()) -> Iterator[tuple[ak.Array, ak.Array]]:
@@ -52,10 +53,10 @@ class Outputs:
         """
         branches = [f"{self.name}_{field}" for field in (*raw.REQUIRED, *raw.TOYS.values())]
         for path in self.paths:
-            with reading.opened_root(path) as file:
-                tree, wanted = file[formats.TREE], {*branches, *others, formats.PASSES}
-                jets = int(ak.count(tree[f"{self.name}_raw"].array()))
-                entries = 1 + tree.num_entries * _JETS_AT_ONCE // max(jets, 1)
+            with reading.opened(path) as (file, jobs), blamed_on(path):
+                tree, wanted = reading.tree_in(file, jobs), {*branches, *others, formats.PASSES}
+                jet_count = int(ak.count(tree[f"{self.name}_raw"].array()))
+                entries = 1 + tree.num_entries * _JETS_AT_ONCE // max(jet_count, 1)
                 for read in tree.iterate(filter_name=wanted.__contains__, step_size=entries):
                     own = {b.removeprefix(f"{self.name}_"): read[b] for b in branches if b in read.fields}
                     if formats.PASSES in read.fields:
@@ -82,7 +83,7 @@ class Outputs:
         found: dict[str, list[Array]] = {branch: [] for branch in branches}
         for path in self.paths:
             with reading.opened(path) as (file, jobs), blamed_on(path):
-                tree = file[formats.TREE]
+                tree = reading.tree_in(file, jobs)
                 for branch in found.keys() - set(tree.keys()):
                     raise ConfigurationError(f"it has no branch {branch}{suggestion(branch, tree.keys())}")
                 jets = aligned_jets(tree, jobs[0], [f"{self.name}_raw"], list(found))

@@ -80,8 +80,12 @@ def _of_step(
     else:
         code = header.digest if (header := component.user_code()) else ""
     settings = (setting.partition(".") for setting in (plan.job.sample or {}).get("settings", ()))
-    by_sample = [key for name, _, key in settings if name == component.name]  # so samples are meant to differ in these
-    return component.configuration(plan.context) | {
+    names_set = (component.name, component.shares_properties_of)
+    by_sample = [key for name, _, key in settings if name in names_set]  # so samples are meant to differ in these
+    configuration = component.configuration(plan.context)
+    values = configuration["properties"]
+    return configuration | {
+        "defaults": [key for key, declared in component.properties.items() if values.get(key) == declared.default],
         "branches": list(written),
         "role": next((role for role, holds in roles.items() if holds), "column"),
         "jets": component.name if described.renumbers_jets else jets,

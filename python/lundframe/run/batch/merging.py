@@ -50,7 +50,7 @@ def merge_submission(submission: Submission, target: str | None, expected_inputs
 
 def _merge_jobs(submission: Submission, numbers: range, target: str, expected_inputs: int | None) -> tuple[Path, str]:
     """Returns the path of the result, and its summary."""
-    ordered, place = _checked([str(submission.output_of(n).absolute()) for n in numbers], target, expected_inputs)
+    ordered, place, _ = _checked([str(submission.output_of(n).absolute()) for n in numbers], target, expected_inputs)
     reports = [submission.report_of(number) for number in numbers]
     counts = review.added(stated["counts"] for stated in reports)
     totals = json.dumps([counts, sum(stated["loop_seconds"] for stated in reports)])
@@ -62,15 +62,17 @@ def _merge_jobs(submission: Submission, numbers: range, target: str, expected_in
 def merge_files(paths: Sequence[str], target: str, expected_inputs: int | None, may_differ: Sequence[str]) -> str:
     if remote := next(filter(is_url, paths), None):
         raise ConfigurationError(f"{remote} is a URL, but only local files are merged")
-    ordered, place = _checked(paths, target, expected_inputs, may_differ)
+    ordered, place, unchecked = _checked(paths, target, expected_inputs, may_differ)
     _join(ordered, place)
-    return f"Merged {len(ordered):,} {'file' if len(ordered) == 1 else 'files'} into {place}."
+    merged = f"Merged {len(ordered):,} {'file' if len(ordered) == 1 else 'files'} into {place}."
+    reminder = f"\nTheir jobs have read {unchecked:,} input(s). To check that no output is missing, give --expect."
+    return merged + reminder if unchecked else merged
 
 
 def _checked(
     paths: Sequence[str], target: str, expected_inputs: int | None, may_differ: Sequence[str] = ()
-) -> tuple[list[str], Path]:
-    """Returns the paths in the order to join them, and that of the result."""
+) -> tuple[list[str], Path, int]:
+    """Returns the paths in the order to join them, the result's, and the number of inputs if some may be missing."""
     jobs = _jobs_in(paths)
     read = [file["path"] for _, job in jobs for file in job["inputs"]]
     place = output.checked_root_path(target, output.JOB_OUTPUT, [*paths, *read])
@@ -84,7 +86,8 @@ def _checked(
     records.require_distinct_seeds(job["seeds"] for _, job in jobs)
     if expected_inputs not in (None, inputs):
         raise ConfigurationError(f"the jobs have read {inputs:,} inputs, but {expected_inputs:,} are expected")
-    return list(dict.fromkeys(path for path, _ in jobs)), place
+    may_be_incomplete = expected_inputs is None and None in submissions
+    return list(dict.fromkeys(path for path, _ in jobs)), place, inputs if may_be_incomplete else 0
 
 
 def _jobs_in(paths: Sequence[str]) -> list[_Job]:
