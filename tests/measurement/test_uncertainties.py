@@ -1,6 +1,7 @@
 """Backgrounds, other generators, the non-closure and the checks, on a detector that is known exactly."""
 
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +61,7 @@ def test_a_background_is_subtracted_with_its_uncertainties():
         "Shape": measured(total.yields.emissions - counts[::-1]),
     }.items():
         np.testing.assert_allclose(result.values + result.shifts[name], unfold(left, SIMULATION).values)
-    slope = SIMULATION.nominal.emissions.derivative(DATA.yields.emissions, 4) / JETS
+    slope = next(islice(SIMULATION.nominal.emissions.iterated(DATA.yields.emissions), 3, None))[1] / JETS
     for sample, variances in {"data": total.yields.emissions, "background": counts}.items():
         np.testing.assert_allclose(result.covariances[sample], slope * variances @ slope.T, atol=1e-15)
     assert result.groups == {"Shape": ["Shape"], "Background": ["Top"], "Unfolding": ["NonClosure"]}
@@ -149,6 +150,8 @@ def test_chi_squared(ndf):
     assert found.value == pytest.approx(residuals[:-1] @ np.linalg.solve(covariance[:-1, :-1], residuals[:-1]))
     assert (found.ndf, found.probability) == (ndf, pytest.approx(stats.chi2.sf(found.value, ndf)))
     assert ChiSquared.of(np.array([1.0, -1]), np.array([[1.0, -1], [-1, 1]])) == ChiSquared(pytest.approx(1), 1)
+    nearly_constrained = np.array([[1, 1e-9 - 1], [1e-9 - 1, 1]])
+    assert ChiSquared.of(np.array([1.1, -0.9]), nearly_constrained) == ChiSquared(pytest.approx(1), 1)
 
 
 def test_yoda_is_read_back():

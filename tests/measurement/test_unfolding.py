@@ -1,5 +1,6 @@
 import re
 import shutil
+from itertools import islice
 from pathlib import Path
 
 import awkward as ak
@@ -56,7 +57,8 @@ def test_against_pyunfold(iterations):
         response, response.sum(axis=0) / random.uniform(0.5, 0.9, 12), random.poisson(900, 12).astype(float)
     )
     measured = random.poisson(5000, 12).astype(float)
-    found, slope = migration.unfolded(measured, iterations), migration.derivative(measured, iterations)
+    found = migration.unfolded(measured, iterations)
+    *_, (_, slope) = islice(migration.iterated(measured), iterations)
 
     probability = response / migration.truth
     expected = iterative_unfold(
@@ -80,6 +82,17 @@ def test_against_pyunfold(iterations):
     np.testing.assert_allclose(
         np.sqrt(slope**2 @ measured), expected["stat_err"], rtol=1e-8 if iterations == 1 else 0.05
     )
+
+
+def test_the_jacobian_of_many_bins_with_few_migrations():
+    random = np.random.default_rng(7)
+    response = np.diag(random.uniform(50, 90, 130)) + 20 * (random.random((130, 130)) < 0.01)
+    response[40:80] = 0
+    migration = Migration.of(response, response.sum(axis=0) + 30, np.full(130, 5.0))
+    measured, step = random.uniform(80, 120, 130), random.normal(0, 1e-3, 130)
+    *_, (_, slope) = islice(migration.iterated(measured), 3)
+    change = migration.unfolded(measured + step, 3) - migration.unfolded(measured - step, 3)
+    np.testing.assert_allclose(slope @ step, change / 2, atol=1e-9)
 
 
 def test_pulls_of_correlated_pseudo_experiments():

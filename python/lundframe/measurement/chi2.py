@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError
 from lundframe.measurement.density import Density
@@ -24,7 +26,7 @@ class ChiSquared:
     @classmethod
     def of(cls, residuals: Array, covariance: Array) -> ChiSquared:
         """Leaves out the bins that are NaN or have no error."""
-        transform = whitening(np.where(np.isfinite(residuals), covariance, np.nan))
+        transform = whitening(covariance, np.isfinite(residuals))
         return cls(float(((transform @ np.nan_to_num(residuals)) ** 2).sum()), len(transform))
 
     @property
@@ -43,15 +45,33 @@ class ChiSquared:
         return f"χ²/ndf = {self.value:.1f}/{self.ndf}, p = {self.probability:.2g}"
 
 
-def whitening(covariance: Array) -> Array:
-    """The matrix W with W C Wᵀ = 1, which has a row for each independent direction of the covariance C."""
-    known = covariance.diagonal() > 0
+def whitening(covariance: Array, wanted: NDArray[np.bool_]) -> Array:
+    """The matrix W with W C Wᵀ = 1, which has a row for each independent direction of C within the wanted bins."""
+    known = wanted & (covariance.diagonal() > 0)
     errors = np.sqrt(covariance.diagonal()[known])
-    sizes, directions = np.linalg.eigh(covariance[np.ix_(known, known)] / np.outer(errors, errors))
-    kept = sizes > _SMALLEST_EIGENVALUE
-    transform = np.zeros((kept.sum(), len(known)))
-    transform[:, known] = (directions[:, kept] / np.sqrt(sizes[kept])).T / errors
+    rows = _whitening_of_correlations(covariance[np.ix_(known, known)] / errors / errors[:, None])
+    transform = np.zeros((len(rows), len(known)))
+    transform[:, known] = rows / errors
     return transform
+
+
+def _whitening_of_correlations(correlations: Array) -> Array:
+    """Most matrices have no constraint, and so need no eigenvectors, which take far longer than Cholesky's factor."""
+    with suppress(np.linalg.LinAlgError):
+        rows = _inverse_of_lower(np.asarray(np.linalg.cholesky(correlations)))
+        if np.vdot(rows, rows) < 1 / _SMALLEST_EIGENVALUE:  # it is the sum of 1 / eigenvalue
+            return rows
+    sizes, directions = np.linalg.eigh(correlations)
+    kept = sizes > _SMALLEST_EIGENVALUE
+    return np.asarray((directions[:, kept] / np.sqrt(sizes[kept])).T)
+
+
+def _inverse_of_lower(triangle: Array) -> Array:
+    """The inverse of a lower triangular matrix, by halves. NumPy's own would also work through all the zeros."""
+    if (half := len(triangle) // 2) < 50:
+        return np.asarray(np.linalg.inv(triangle))
+    first, second = _inverse_of_lower(triangle[:half, :half]), _inverse_of_lower(triangle[half:, half:])
+    return np.block([[first, np.zeros((half, len(second)))], [-second @ triangle[half:, :half] @ first, second]])
 
 
 def chi_squared(result: Density, prediction: Density) -> ChiSquared:

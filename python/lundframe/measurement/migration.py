@@ -14,6 +14,19 @@ from lundframe.measurement.density import Counts, quotient
 from lundframe.statistics.sample import Array
 
 
+class SparseRows:
+    """A matrix in blocks of rows, each without its empty columns. A response has few others, so it multiplies fast."""
+
+    _ROWS = 40
+
+    def __init__(self, matrix: Array) -> None:
+        blocks = np.split(matrix, range(self._ROWS, len(matrix), self._ROWS))
+        self._blocks = [(block[:, (filled := block.any(axis=0))], filled) for block in blocks]
+
+    def __matmul__(self, other: Array) -> Array:
+        return np.concatenate([block @ other[filled] for block, filled in self._blocks])
+
+
 @dataclass(frozen=True)
 class Migration:
     """A response with its truth and fakes. Only the filled cells are held, since they are few among many bins."""
@@ -82,22 +95,22 @@ class Migration:
         usable = self.usable()
         return usable._estimate(next(islice(usable._steps(measured, prior), iterations - 1, None)))
 
-    def derivative(self, measured: Array, iterations: int) -> Array:
-        """The Jacobian d(unfolded)/d(measured), through all iterations. Its rows are NaN where `unfolded` is."""
-        return next(islice(self.iterated(measured), iterations - 1, None))[1]
-
     def iterated(self, measured: Array) -> Iterator[tuple[Array, Array]]:
-        """The estimate and its Jacobian after each iteration, without end."""
+        """After each iteration, without end: the estimate, and its Jacobian d(unfolded)/d(measured).
+
+        The Jacobian goes through all iterations so far. Its rows are NaN where the estimate is.
+        """
         usable = self.usable()
         probability, purity = usable.probability, np.nan_to_num(usable.purity)
+        fold, spread = SparseRows(probability), SparseRows(probability.T)
         inverse_efficiency, diagonal = quotient(1, usable.efficiency, 0), np.diag_indices(len(measured))
         slope = np.zeros_like(probability)
         for step in usable._steps(measured, None):
-            of_ratio = probability @ slope
+            of_ratio = fold @ slope
             of_ratio *= -(step.ratio * step.inverse_folded)[:, None]
             of_ratio[diagonal] += step.inverse_folded
             slope *= step.growth[:, None]
-            slope += (step.estimate * inverse_efficiency)[:, None] * (probability.T @ of_ratio)
+            slope += (step.estimate * inverse_efficiency)[:, None] * (spread @ of_ratio)
             jacobian = np.multiply(slope, purity, out=of_ratio)
             jacobian[~(usable.efficiency > 0)] = np.nan
             yield usable._estimate(step), jacobian

@@ -15,9 +15,9 @@ from lundframe.measurement import systematics
 from lundframe.measurement.about import About, jet_definition
 from lundframe.measurement.chi2 import ChiSquared, whitening
 from lundframe.measurement.density import Counts, Density, Yields, quotient
-from lundframe.measurement.migration import Migrations
+from lundframe.measurement.migration import Migrations, SparseRows
+from lundframe.measurement.non_closure import NonClosure
 from lundframe.measurement.result import Checks, Inputs, Scan, Unfolded, object_name
-from lundframe.measurement.reweighting import NonClosure
 from lundframe.measurement.stored import Background, Measured, Response
 from lundframe.statistics.sample import Array
 
@@ -134,7 +134,7 @@ def unfold(
         {name: systematics.noise_of(found) + 0 * values for name, found in noisy.items()},
         significances,
         {label: simulation.prediction()} | {each.label: each.simulation.prediction() for each in alternatives},
-        _checks(problem, estimate, values),
+        _checks(problem, estimate, values, covariances),
         scanned,
         About(
             luminosity=data.binning.luminosity if data.origin.is_data else None,
@@ -343,18 +343,17 @@ def _scanned(problem: _Problem, bias: NonClosure, priors: Sequence[_Setup]) -> S
     return Scan(statistical, total)
 
 
-def _checks(problem: _Problem, estimate: _Estimate, values: Array) -> Checks:
+def _checks(problem: _Problem, estimate: _Estimate, values: Array, covariances: Mapping[str, Array]) -> Checks:
     """The refolding and the bottom-line test. Both take the statistical errors of the data and the backgrounds."""
     signal, simulation = problem.signal, problem.simulation
     migration = simulation.nominal.emissions.usable()
-    refold = quotient(migration.probability, migration.purity[:, None], 0)
-    whiten = whitening(np.where(migration.purity > 0, signal.covariance, np.nan))
+    refold = SparseRows(quotient(migration.probability, migration.purity[:, None], 0))
+    whiten = whitening(signal.covariance, migration.purity > 0)
     residuals = whiten @ (signal.emissions - refold @ np.nan_to_num(estimate.counts.emissions))
-    of_data = whiten - whiten @ refold @ np.nan_to_num(estimate.by_emissions)
+    of_data = whiten - whiten @ (refold @ np.nan_to_num(estimate.by_emissions))
 
-    seen, found = signal.density(problem.binning), estimate.with_errors_of(signal).density(problem.binning)
+    seen = signal.density(problem.binning)
     assert seen.covariance is not None
-    assert found.covariance is not None
     measured, truth = (
         counts.normalised(simulation.binning) for counts in (simulation.nominal.measured, simulation.nominal.truth)
     )
@@ -362,5 +361,5 @@ def _checks(problem: _Problem, estimate: _Estimate, values: Array) -> Checks:
         float(residuals @ residuals),
         float((of_data @ signal.covariance * of_data).sum()),
         ChiSquared.of(seen.values.ravel() - measured, seen.covariance),
-        ChiSquared.of(values - truth, found.covariance),
+        ChiSquared.of(values - truth, np.asarray(sum(covariances[name] for name in problem.samples))),
     )

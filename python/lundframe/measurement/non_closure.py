@@ -10,7 +10,7 @@ from numpy.polynomial import legendre
 
 from lundframe.measurement.binning import Binning
 from lundframe.measurement.density import Counts, Yields, quotient
-from lundframe.measurement.migration import Migration, Migrations
+from lundframe.measurement.migration import Migration, Migrations, SparseRows
 from lundframe.statistics.sample import Array
 
 _DEGREE = 4
@@ -53,7 +53,7 @@ class _Fit:
 
     def __init__(self, migration: Migration, measured: Array, covariance: Array, shape: Sequence[int]) -> None:
         self._migration, self._measured, self._basis = migration.usable(), measured, _polynomials(shape)
-        purity, probability = np.nan_to_num(self._migration.purity), self._migration.probability
+        purity, probability = np.nan_to_num(self._migration.purity), SparseRows(self._migration.probability)
         matched = measured * purity
         simulated = self._migration.matched.sum()
         self._scale = matched.sum() / simulated if min(matched.sum(), simulated) > 0 else 1
