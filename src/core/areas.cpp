@@ -4,6 +4,7 @@
 #include "lundframe/core/random.h"
 
 #include <iterator>
+#include <unordered_map>
 
 namespace lundframe {
 namespace {
@@ -15,13 +16,36 @@ constexpr double ghostPt = 1e-100;
 void appendGhostsNear(const Jets& jets, const JetDefinition& definition, const GhostField& field,
                       Buffer<Particle>& inputs) {
   const double reach = definition.algorithm == JetAlgorithm::antikt ? 2 * definition.radius : HUGE_VAL;
-  std::vector<Kinematics> centres;
-  for (const Jet& jet : jets)
-    if (jet.size > 0) centres.push_back(kinematicsOf(jet.momentum));
-  for (const Particle& ghost : field.ghosts()) {
-    const auto isNear = [&](const Kinematics& centre) { return squaredDistance(centre, ghost) < reach * reach; };
-    if (std::any_of(centres.begin(), centres.end(), isNear)) inputs.push_back(ghost);
+  const Grid& grid = field.grid;
+  Buffer<std::uint8_t> isNear(grid.size(), false);
+  for (const Jet& jet : jets) {
+    if (jet.size == 0) continue;
+    const Kinematics centre = kinematicsOf(jet.momentum);
+    const int end = (grid.rowOf(centre.rapidity + reach) + 1) * grid.columns;
+    for (int cell = grid.rowOf(centre.rapidity - reach) * grid.columns; cell < end; ++cell)
+      if (!isNear[cell]) isNear[cell] = squaredDistance(centre, field.ghosts()[cell]) < reach * reach;
   }
+  for (const Particle& ghost : field.ghosts())
+    if (isNear[ghost.index]) inputs.push_back(ghost);
+}
+
+/// The `Particle::index` of a jet's hardest constituent.
+int hardestOf(const Jets& jets, const Jet& jet) {
+  const auto own = jets.constituents(jet);
+  return std::max_element(own.begin(), own.end(), [](auto& a, auto& b) { return a.pt < b.pt; })->index;
+}
+
+/// For each `hardestOf` the jets, the found jet that has it, or null. The members after `particles` are ghosts.
+std::unordered_map<int, const FoundJet*> holdersOfHardest(const Jets& jets, const FoundJets& found,
+                                                          Span<const Particle> particles) {
+  std::unordered_map<int, const FoundJet*> holders;
+  for (const Jet& jet : jets)
+    if (jet.size > 0) holders[hardestOf(jets, jet)] = nullptr;
+  for (const FoundJet& jet : found)
+    for (const int member : found.constituents(jet))
+      if (member < particles.size())
+        if (const auto wanted = holders.find(particles[member].index); wanted != holders.end()) wanted->second = &jet;
+  return holders;
 }
 
 /// Whether two sorted lists of particles' indices differ in at most a tenth, as rounded momenta can make them.
@@ -68,6 +92,7 @@ Jets withAreas(const Jets& jets, const Jets& event, JetDefinition definition, st
   const auto isVisible = [](const Particle& particle) { return particle.kind != Kind::neutrino; };
   const bool hasNeutrinos = !std::all_of(result.particles.begin(), result.particles.end(), isVisible);
   Buffer<Particle> inputs;
+  inputs.reserve(event.particles.size() + ghosts->field->ghosts().size());
   for (const Particle& particle : event.particles)
     if (hasNeutrinos || isVisible(particle)) inputs.push_back(particle);
   const int particles = static_cast<int>(inputs.size());
@@ -77,21 +102,15 @@ Jets withAreas(const Jets& jets, const Jets& event, JetDefinition definition, st
   for (const Jet& jet : result)
     if (jet.size > 0) definition.pt_min = std::min(definition.pt_min, jet.pt() / 4);
   const FoundJets found = findJets({inputs.data(), static_cast<int>(inputs.size())}, definition);
+  const auto holders = holdersOfHardest(result, found, {inputs.data(), particles});
 
   for (const Jet& jet : result) {
     if (jet.size == 0) continue;
-    const auto own = result.constituents(jet);
-    const int hardest = std::max_element(own.begin(), own.end(), [](auto& a, auto& b) { return a.pt < b.pt; })->index;
-    const auto holdsHardest = [&](const FoundJet& candidate) {
-      const auto members = found.constituents(candidate);
-      return std::any_of(members.begin(), members.end(),
-                         [&](int member) { return member < particles && inputs[member].index == hardest; });
-    };
     std::vector<int> given, again;
-    if (const auto match = std::find_if(found.begin(), found.end(), holdsHardest); match != found.end())
+    if (const FoundJet* const match = holders.at(hardestOf(result, jet)))
       for (const int member : found.constituents(*match))
         (member < particles ? again : ghosts->cells[jet.index]).push_back(inputs[member].index);
-    for (const Particle& particle : own) given.push_back(particle.index);
+    for (const Particle& particle : result.constituents(jet)) given.push_back(particle.index);
     std::sort(given.begin(), given.end()), std::sort(again.begin(), again.end());
     ghosts->unmatched += !areNearlySame(given, again);
   }

@@ -23,7 +23,7 @@ public:
       mayRepeat_ = true;
     }
     position = static_cast<unsigned>(cells_.size());
-    cells_.push_back({cell, 1});
+    cells_.emplace_back() = {cell, 1};
   }
 
   /// Joins the counts of each cell, which must be done before they are read.
