@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 SPEED = ("kernels", "finding", "observables", "taggers", "arrays", "jobs", "sparse", "start_up", "layouts", "formats")
-WIDE = ("interfaces", "algorithms", "commands", "polynomials", "histograms")
+WIDE = ("interfaces", "commands", "polynomials", "histograms")
 SLOW = (
     "executors",
     "physics",

@@ -15,7 +15,19 @@ from pathlib import Path
 
 import uproot
 
-from benchmarks.common import CHECKOUT, LUNDFRAME, Cost, copies, dijets, glob_of_copies, measure, print_table, repeated
+from benchmarks.common import (
+    BY_ENTRY,
+    CHECKOUT,
+    LUNDFRAME,
+    Cost,
+    copies,
+    dijets,
+    glob_of_copies,
+    job_command,
+    measure,
+    print_table,
+    repeated,
+)
 from lundframe import read_metadata
 from lundframe.backend import interpreter
 from lundframe.chain.headers import builtin_headers
@@ -105,7 +117,7 @@ def _batch(scale: int) -> Iterator[Case]:
 
     outputs, [record] = copies(Path("levels.root"), 10 * scale), read_metadata("levels.root").jobs
     for number, path in enumerate(outputs):
-        record["inputs"][0]["id"] = number  # as if each had an input of its own
+        record["inputs"][0]["id"], record["seeds"] = number, {}  # as if each had an input of its own
         interpreter.cpp().writeRecord(path, formats.JOB_RECORD, json.dumps(record))
     command = [*LUNDFRAME, "merge", *outputs, "--output=merged.root"]
     yield Case("merge", f"{len(outputs)} files", command, ("hadd", ["hadd", "-fk", "floor.root", *outputs]))
@@ -143,7 +155,8 @@ def _reading(scale: int) -> Iterator[Case]:
     for name in ("evaluate jet", "plot jet"):
         yield Case(name, size, _lundframe(f"{name} {path} --entry 1"), _floor("uproot", "matplotlib"))
 
-    jets, path = 30_000 * scale, repeated(Path("levels.root"), 3 * scale)
+    jets, path = 30_000 * scale, Path(f"levels_{scale}.root")
+    measure(*job_command("unfolding_inputs", repeated(Path("signal.root"), 3 * scale), path, *BY_ENTRY))
     floor = _floor("uproot", reads=[(path, ["*Lund_*"])])
     yield Case("export omnifold", f"{jets:,} jets", _lundframe(f"export omnifold {path}"), floor)
 

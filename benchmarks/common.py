@@ -7,10 +7,13 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
+import lundframe
 from lundframe.simulation.sample import BACKGROUNDS
 
 HERE = Path(__file__).parent
@@ -102,18 +105,19 @@ def run_job(options: str | Path, source: str | Path, output: Path, *words: str) 
     return best_of_three(*job_command(options, source, output, *words))
 
 
+def output_of(source: Path, *chain: Any, **settings: Any) -> Any:
+    """Runs a job, and returns what `lundframe.read` gives for its output."""
+    with tempfile.TemporaryDirectory() as folder:
+        job = lundframe.Job(chain=list(chain), inputs=[source], output=Path(folder, "out.root"), **settings)
+        return lundframe.read(job.run().output)
+
+
 def by_hand(layout: str, source: Path, output: str | Path) -> list[str | Path]:
     return [sys.executable, HERE / "handwritten.py", layout, "Events", output, source]
 
 
 def run_by_hand(layout: str, source: Path, output: str | Path) -> Cost:
     return best_of_three(*by_hand(layout, source, output))
-
-
-def seconds_inside(command: Sequence[str | Path], paths: Sequence[Path], turns: int = 2) -> list[float]:
-    """The best time for each path, from a program that takes paths and prints the seconds that each took."""
-    printed = list(map(float, measure(*command, *[*paths] * turns).printed.split()))
-    return [min(printed[i :: len(paths)]) for i in range(len(paths))]
 
 
 def built(program: str) -> Path:

@@ -13,34 +13,23 @@ import numpy as np
 import lundframe
 from benchmarks.common import judged, measure, print_table
 from benchmarks.forked_jobs import forked, growth, warm_up
-from support import files, foreign
+from benchmarks.inputs import shipped_entries
+from support import foreign
 
 _GROWTH = 10
 _JETS, _EVENTS = 5000, 500
 
 
-def _entries(count: int) -> ak.Array:
-    """The shipped sample's entries. Each copy is turned and scaled anew, so that it does not compress better."""
-    entries = files.simulated()
-    entries = entries[ak.num(entries) > 0]
-    entries = entries[np.arange(count) % len(entries)]
-    turn, shift, scale = np.random.default_rng(1).uniform([0, -0.1, 0.9], [2 * np.pi, 0.1, 1.1], (count, 3)).T
-    entries["phi"] = files.single((entries.phi + turn) % (2 * np.pi) - np.pi)
-    entries["eta"] = files.single(entries.eta + shift)
-    entries["pt"] = files.single(entries.pt * scale)
-    return entries
-
-
 def _data_set(name: str) -> Callable[[Path, int], None]:
     def write(path: Path, times: int) -> None:
-        foreign.WRITERS[name](path, _entries(_JETS * times)[:, :1])
+        foreign.WRITERS[name](path, shipped_entries(_JETS * times)[:, :1])
 
     return write
 
 
 def _events(path: Path, times: int) -> None:
     """HepMC files can be strung together, also when they are compressed."""
-    foreign.hepmc(path, _entries(_EVENTS), weight_names=["Up", "Weight", "Down"])
+    foreign.hepmc(path, shipped_entries(_EVENTS), weight_names=["Up", "Weight", "Down"])
     path.write_bytes(path.read_bytes() * times)
 
 

@@ -1,8 +1,8 @@
 """The peer of a whole job: PyROOT, RDataFrame and LundGenerator, writing the branches of options/lund.py.
 
-    handwritten.py LAYOUT TREE OUTPUT INPUT...
+    handwritten.py LAYOUT TREE OUTPUT INPUT
 
-An OUTPUT of "none" only reads the branches that the job would. Prints the seconds that each input took.
+An OUTPUT of "none" only reads the branches that the job would.
 """
 
 from __future__ import annotations
@@ -10,7 +10,6 @@ from __future__ import annotations
 import os
 import re
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -108,14 +107,9 @@ BRANCHES = [f"LundJet_{name}" for name in ("pt", "eta", "phi", "mass", "nConstit
 BRANCHES += [f"Lund_{name}" for name in ("jetIdx", "delta", "kt", "z", "kappa", "psi", "mass")]
 
 
-def with_input_columns(frame: Any, weighted: bool) -> Any:
-    frame = frame.Define("Input_file", "1LL").Define("Input_entry", "(long long)rdfentry_")
-    return frame.Define("Input_weight", "1. * genWeight" if weighted else "1.")
-
-
 def load(root: Any) -> None:
     root.gErrorIgnoreLevel = root.kError
-    for library in ("libfastjet", "libfastjettools", "libfastjetcontribfragile"):
+    for library in ("libfastjet", "libfastjettools", "libfastjetplugins", "libfastjetcontribfragile"):
         root.gSystem.Load(library)
     header = Path(__file__).with_suffix(".h")
     root.gInterpreter.Declare(f'#pragma cling optimize(2)\n#include "{header}"\nusing namespace handwritten;')
@@ -124,7 +118,7 @@ def load(root: Any) -> None:
 
 @contextmanager
 def opened(root: Any, layout: str, path: str) -> Iterator[Any]:
-    """Gives the frame of a file of tests/support/structures.py."""
+    """Gives the frame of a file that tests/support has written."""
     if not layout.startswith(("folders", "friend_")):
         with root.TFile.Open(path) as file:
             [name] = {key.GetName() for key in file.GetListOfKeys() if "Process" not in key.GetName()} - _METADATA
@@ -155,7 +149,8 @@ def run(root: Any, frame: Any, layout: str, output: str) -> None:
     frame = frame.Define("all", f"return decluster({JETS[layout]});")
     for branch in BRANCHES:
         frame = frame.Define(branch, f"all.{branch}")
-    frame = with_input_columns(frame, weighted="genWeight" in columns)
+    frame = frame.Define("Input_file", "1LL").Define("Input_entry", "(long long)rdfentry_")
+    frame = frame.Define("Input_weight", "1. * genWeight" if "genWeight" in columns else "1.")
     numbers = () if layout == "list_event" else ("run", "luminosityBlock", "event", "genWeight")
     copied = [column for column in numbers if column in columns]
     options = root.RDF.RSnapshotOptions()
@@ -163,15 +158,12 @@ def run(root: Any, frame: Any, layout: str, output: str) -> None:
     frame.Snapshot("lund", output, [*BRANCHES, "Input_file", "Input_entry", "Input_weight", *copied], options)
 
 
-def main(layout: str, tree: str, output: str, *inputs: str) -> None:
+def main(layout: str, tree: str, output: str, path: str) -> None:
     os.environ.update(CPPYY_API_PATH="none", ROOT_RDF_SNAPSHOT_INFO="0")
     import ROOT
 
     load(ROOT)
-    for path in inputs:
-        start = time.perf_counter()
-        run(ROOT, ROOT.RDataFrame(tree, path), layout, output)
-        print(time.perf_counter() - start)
+    run(ROOT, ROOT.RDataFrame(tree, path), layout, output)
 
 
 if __name__ == "__main__":

@@ -21,7 +21,7 @@ import numpy as np
 import pyarrow.parquet as pq
 import pyhepmc
 
-from benchmarks.handwritten import BRANCHES
+from benchmarks.handwritten import BRANCHES, load
 
 _BATCH = 2000
 
@@ -117,13 +117,10 @@ def main(path: str, output_path: str) -> None:
     os.environ.update(CPPYY_API_PATH="none")
     import ROOT
 
-    for library in ("libfastjet", "libfastjettools", "libfastjetcontribfragile"):
-        ROOT.gSystem.Load(library)
-    header = Path(__file__).with_name("handwritten.h")
+    load(ROOT)
     code = _CPP.replace("BOOK_BRANCHES", "".join(f'tree.Branch("{name}", &all.{name});' for name in BRANCHES))
-    ROOT.gInterpreter.Declare(f'#pragma cling optimize(2)\n#include "{header}"\nnamespace handwritten {{{code}}}')
+    ROOT.gInterpreter.Declare(f"#pragma cling optimize(2)\nnamespace handwritten {{{code}}}")
     output = ROOT.handwritten.Output(output_path)
-    ROOT.fastjet.ClusterSequence.set_fastjet_banner_stream(ROOT.nullptr)
     read, form = _READERS[Path(path).name.partition(".")[0]]
 
     def emissions(components: list[Any], counts: Any) -> int:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 import lundframe as lf
-from benchmarks.common import BY_ENTRY, HERE, LUNDFRAME, judged, measure, print_table, repeated, simulated
+from benchmarks.common import BY_ENTRY, CHECKOUT, job_command, judged, measure, print_table, repeated, simulated
 from lundframe.measurement import Alternative, read_background, read_density, read_response, unfold
 from lundframe.measurement.density import variances_of
 from lundframe.measurement.migration import Replicas
@@ -28,16 +28,22 @@ _WEIGHTS = {
     "1.3 per emission": _PER_EMISSION.format(1.3),
 }
 _ALTERNATIVE = _PER_EMISSION.format(1.2)
+_OPTIONS = """
+from benchmarks.options.both_levels import levels
+from benchmarks.options.histograms import responses
+from lundframe import Job
+job = Job(chain=[responses(levels, {}, {})], drop="*")
+"""
 
 
 def _cost(sample: Path, folder: Path) -> None:
     (folder / "one.root").symlink_to(sample)
     path, rows = repeated(folder / "one.root", 20), []
-    for jets, emissions in ((0, 1), (19, 1), (15, 5)):
+    for jets, emissions in ((0, 1), (19, 1), (15, 5), (0, 20)):
         options = folder / "options.py"
-        options.write_text(f"from benchmarks.options.histograms import job_of\njob = job_of({jets}, {emissions})")
-        job = [*LUNDFRAME, "run", str(options), f"--input={path}", f"--output={folder}/out.root", *BY_ENTRY]
-        cost = min((measure("env", "-C", HERE.parent, *job) for _ in range(2)), key=lambda each: each.cpu_seconds)
+        options.write_text(_OPTIONS.format(jets, emissions))
+        job = job_command(options, path, folder / "out.root", *BY_ENTRY)
+        cost = min((measure("env", "-C", CHECKOUT, *job) for _ in range(2)), key=lambda each: each.cpu_seconds)
         rows.append((f"{emissions} of emissions, {jets} of jets", cost.cpu_seconds, cost.megabytes))
     print_table(
         ["Histograms with responses, on 200,000 jets", "CPU seconds", "Over one", "MB"],

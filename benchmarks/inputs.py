@@ -17,8 +17,6 @@ import uproot
 from benchmarks.common import CHECKOUT, dijets, repeated
 from support import files
 
-#: Particles a jet, from a narrow jet's tracks to a central heavy-ion collision.
-SIZES = (5, 50, 500, 5000)
 NANO = "cms_nano_v15.root"
 _NANO_COLUMNS = "/^(run|luminosityBlock|event|genWeight|FatJet_(pt|eta|phi|mass|rawFactor)|(FatJet)?PFCand_.*)$/"
 
@@ -86,6 +84,22 @@ class Inputs:
             file.mktree("Events", {name: values.type.content for name, values in tables.items()}).extend(tables)
         subprocess.run(["hadd", "-f209", path := self.folder / "nano.root", plain], check=True, capture_output=True)
         return Input(path, int(ak.sum(ak.num(tables["FatJet"]))))
+
+
+def turned_copies(entries: ak.Array, count: int) -> ak.Array:
+    """That many entries, in turn. Each copy is turned and scaled anew, so that it does not compress better."""
+    entries = ak.to_packed(entries[np.arange(count) % len(entries)])
+    turn, shift, scale = np.random.default_rng(1).uniform([0, -0.1, 0.9], [2 * np.pi, 0.1, 1.1], (count, 3)).T
+    entries["phi"] = files.single((entries.phi + turn) % (2 * np.pi) - np.pi)
+    entries["eta"] = files.single(entries.eta + shift)
+    entries["pt"] = files.single(entries.pt * scale)
+    return entries
+
+
+def shipped_entries(count: int) -> ak.Array:
+    """[entry, jet, particle], as `turned_copies` of the shipped sample's entries with jets."""
+    entries = files.simulated()
+    return turned_copies(entries[ak.num(entries) > 0], count)
 
 
 def public_file(name: str) -> Path | None:

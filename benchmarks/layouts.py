@@ -1,10 +1,10 @@
-"""Each layout, file to file, against a hand-written job on the same file. The figures are for each further jet."""
+"""Each layout of tests/support, against a hand-written job on the same file: CPU time and memory per further jet."""
 
 from __future__ import annotations
 
-import sys
-import time
-from collections.abc import Iterator
+import tempfile
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pathlib import Path
 
 import awkward as ak
@@ -12,63 +12,66 @@ import numpy as np
 import uproot
 
 import lundframe
-from benchmarks import inputs, structures
-from benchmarks.common import HERE, judged, print_table, seconds_inside
-from lundframe import options
-from lundframe.files.opening import open_inputs
-from support import files
+from benchmarks import handwritten
+from benchmarks.common import judged, print_table
+from benchmarks.forked_jobs import TURNS, cpu_seconds, forked, growth, warm_up
+from benchmarks.inputs import shipped_entries
+from lundframe.backend import interpreter
+from support import files, structures
 
-_COPIES = 6
-_TURNS = 2
+_ENTRIES = (2_000, 20_000)
+
+_LAYOUTS = {
+    **{name: structures.Structure(write) for name, write in files.WRITERS.items()},
+    **structures.RECOGNIZED,
+    "delphes_particles": structures.Structure(structures.delphes_particles),
+    **{
+        f"list_{way}": structures.Structure(partial(structures.lists, ways=way), values | {"jet_pt": "jet_pt"})
+        for way, values in structures.LISTS.items()
+    },
+    **structures.SEVERAL_TREES,
+}
 
 
-def _lundframe_seconds(path: Path, output: Path) -> float:
-    job = options.load(options.find("options/lund.py"))
-    job.inputs, job.output = [path], output
-    start = time.perf_counter()
-    job.run()
-    return time.perf_counter() - start
+def _peer_seconds(name: str, paths: Sequence[Path], output: Path) -> list[list[float]]:
+    """For each turn, the CPU seconds on each path. It needs the dictionaries that lundframe does without."""
+    files.load_objects(interpreter.root(), output.parent)
+    _run_peer(name, paths[0], output)  # which compiles its expressions
+    return [[cpu_seconds(partial(_run_peer, name, path, output)) for path in paths] for _ in range(TURNS)]
 
 
-def _rows(jets: ak.Array, folder: Path) -> Iterator[list[str]]:
-    # The small file is long enough for the layouts that are probed to be probed alike in both.
-    sizes = jets[:1000], ak.concatenate([jets] * _COPIES)
-    further = ak.sum(ak.num(sizes[1])) - ak.sum(ak.num(sizes[0]))
-    for layout, write in files.WRITERS.items():
-        paths = [folder / f"{size}.root" for size in ("small", "large")]
-        for path, content in zip(paths, sizes, strict=True):
-            write(path, content)
-        tree = open_inputs([str(paths[0])])[0].tree
-        peer, reading = (
-            seconds_inside([sys.executable, HERE / "handwritten.py", layout, tree, output], paths, _TURNS)
-            for output in (str(folder / "peer.root"), "none")
-        )
-        ours = np.min(
-            [[_lundframe_seconds(path, folder / "ours.root") for path in paths] for _ in range(_TURNS)], axis=0
-        )
-        with uproot.open(folder / "peer.root") as file:
-            expected = ak.flatten(file["lund/Lund_kt"].array())
-        np.testing.assert_allclose(
-            ak.flatten(lundframe.read(folder / "ours.root").Lund.kt, axis=None), expected, rtol=1e-3, atol=1e-6
-        )
-        our_cost, peer_cost, reading_cost = (
-            1e6 * (seconds[1] - seconds[0]) / further for seconds in (ours, peer, reading)
-        )
-        # Where reading dominates, coming within 1.5 times of it is enough.
-        target = 1 if our_cost <= 1.5 * reading_cost else 3
-        yield [
-            layout,
-            f"{our_cost:.1f}",
-            f"{peer_cost:.1f}",
-            f"{reading_cost:.1f}",
-            judged(peer_cost / our_cost, target),
-        ]
+def _row(name: str, sizes: Sequence[ak.Array], folder: Path) -> list[str]:
+    structure, paths = _LAYOUTS[name], [folder / "small.root", folder / "large.root"]
+    for path, content in zip(paths, sizes, strict=True):
+        structure.write(path, content)
+    our_time, megabytes = growth(paths, folder / "ours.root", structure.reader, **structure.job)
+    small, large = np.min(forked(_peer_seconds, name, paths, folder / "peer.root"), axis=0)
+    with uproot.open(folder / "peer.root") as file:
+        expected = file["lund/Lund_kt"].array()
+        jets = ak.count(file["lund/LundJet_pt"].array())
+    found = ak.flatten(lundframe.read(folder / "ours.root").Lund.kt, axis=None)
+    np.testing.assert_allclose(found, ak.flatten(expected), rtol=1e-3, atol=1e-6)
+
+    further = jets * (1 - _ENTRIES[0] / _ENTRIES[1])
+    times = (f"{1e6 * seconds / further:.1f}" for seconds in (our_time, large - small))
+    return [name, *times, judged((large - small) / our_time, 3), f"{megabytes:.0f}"]
+
+
+def _run_peer(name: str, path: Path, output: Path) -> None:
+    root = interpreter.root()
+    with handwritten.opened(root, name, str(path)) as frame:
+        handwritten.run(root, frame, name, str(output))
+
+
+def _rows(folder: Path) -> Iterator[list[str]]:
+    sizes = [shipped_entries(count) for count in _ENTRIES]
+    warm_up()
+    handwritten.load(interpreter.root())
+    for name in _LAYOUTS:
+        yield _row(name, sizes, folder)
 
 
 def main(samples: Path) -> None:
-    with inputs.made_in(samples) as made:
-        print_table(
-            ["Layout", "lundframe, µs a jet", "Hand-written", "Only reading", "Hand-written over lundframe"],
-            _rows(made.entries, made.folder),
-        )
-    structures.main(samples)
+    heads = ["Layout", "lundframe, CPU µs per jet", "Hand-written", "Hand-written over lundframe", "Growth, MB"]
+    with tempfile.TemporaryDirectory(dir=samples) as folder:
+        print_table(heads, _rows(Path(folder)))

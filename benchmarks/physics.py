@@ -4,30 +4,22 @@ from __future__ import annotations
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import awkward as ak
 import numpy as np
 
-import lundframe
-from benchmarks.common import print_table, simulated
+from benchmarks.common import output_of, print_table, simulated
 from lundframe import Jets, Job, LikelihoodTagger, LundDeclusterer, Spra
 from lundframe.evaluation.report import written
 from lundframe.evaluation.scores import read_scores, roc_of
 from support import files, oracle
 
 
-def _run(last: Any, path: Path) -> Any:
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        return lundframe.read(Job(chain=[last], inputs=[path], output=Path(folder, "out.root"), threads=2).run().output)
-
-
 def _agreement(path: Path) -> None:
     rows = []
     for level, name in (("", "detector"), ("Gen", "particle")):
-        found = ak.flatten(_run(LundDeclusterer("Lund", Jets("LundJet", collection=f"{level}Jet")), path).Lund)[
-            :100_000
-        ]
+        lund = LundDeclusterer("Lund", Jets("LundJet", collection=f"{level}Jet"))
+        found = ak.flatten(output_of(path, lund, threads=2).Lund)[:100_000]
         jets = ak.flatten(files.simulated(path, level, slice(100_000)))[: len(found)]
         found = found[: len(jets)]
         expected = oracle.fastjet_planes(files.momenta(jets))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,12 @@ import awkward as ak
 import numpy as np
 import uproot
 
-import lundframe
-from benchmarks.common import print_table, simulated
+from benchmarks.common import output_of, print_table, simulated
 from lundframe import (
     Angularities,
     ChargeMultiplicityTagger,
     HadronMultiplicityTagger,
     Jets,
-    Job,
     LundDeclusterer,
     LundMultiplicityTagger,
     NSubjettiness,
@@ -43,9 +40,7 @@ def _measured(path: Path, partons: tuple[int, ...]) -> dict[str, Any]:
         HadronMultiplicityTagger("Hadrons", jets, **means),
         ChargeMultiplicityTagger("Charge", jets, **means),
     ]
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        job = Job(chain=chain, inputs=[path], output=Path(folder, "out.root"), drop="Lund_*")
-        events = lundframe.read(job.run().output)
+    events = output_of(path, *chain, drop="Lund_*")
     with uproot.open(path) as file:
         parton = abs(ak.to_numpy(ak.flatten(file["Events"]["GenJet_partonId"].array())))
     columns = {

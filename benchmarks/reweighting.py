@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import resource
 import shutil
 import subprocess
 import time
@@ -14,7 +13,7 @@ import numpy as np
 import uproot
 
 import lundframe
-from benchmarks.common import LUNDFRAME, judged, print_table, repeated, simulated
+from benchmarks.common import LUNDFRAME, job_command, judged, measure, print_table, repeated, simulated
 from lundframe import Jets, Job, LundDeclusterer, LundReweighter, NSubjettiness, SoftDrop
 from lundframe.reweighting import scale_factor
 
@@ -35,9 +34,7 @@ def _job_seconds(source: Path, ratio: Path, output: Path) -> float:
         "from lundframe import Jets, Job, LundReweighter\n"
         f"job = Job(chain=[LundReweighter('Reweight', Jets('LundJet'), *{_QUARKS}, ratio={str(ratio)!r})])\n"
     )
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run([*LUNDFRAME, "run", options, "--input", source, "--output", output], check=True, capture_output=True)
-    return float(sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before)
+    return measure(*job_command(options, source, output)).cpu_seconds
 
 
 def _array_seconds(events: ak.Array, ratio: Path) -> float:
@@ -78,8 +75,7 @@ def closure(samples: Path) -> None:
     for seed, shower in ((192, [_OTHER_SHOWER]), (191, [])):
         source = simulated(samples, "ww", 20_000, seed, 350, *_JETS, *shower)
         planes.append(samples / f"planes_{seed}.root")
-        words = ["run", "reweight_planes", "--input", str(source), "--output", str(planes[-1])]
-        subprocess.run([*LUNDFRAME, *words], check=True, capture_output=True)
+        measure(*job_command("reweight_planes", source, planes[-1]))
     ratio = samples / "ratio.root"
     subprocess.run(
         [*LUNDFRAME, "reweight", "ratio", planes[0], "--simulation", planes[1], "--output", ratio], check=True

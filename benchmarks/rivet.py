@@ -17,12 +17,6 @@ from lundframe.chain.order import with_inputs
 from lundframe.measurement import read_density, read_measured
 
 ANALYSIS = "ATLAS_2020_I1790256"
-_PYTHIA = [
-    "Beams:eCM = 13000",
-    "PhaseSpace:pTHatMin = 550",
-    "ParticleDecays:limitTau0 = on",
-    "ParticleDecays:tau0Max = 10",
-]
 
 # Rivet's routine has ln(1/0.4) as 0.9163, and stops at 4.33 instead of 13/3.
 _ROUNDED = [
@@ -31,7 +25,7 @@ _ROUNDED = [
 ]
 
 
-def write_hepmc(sample: Path, target: Path) -> None:
+def _write_hepmc(sample: Path, target: Path) -> None:
     """The beams and the final particles of each event, at one vertex."""
     with uproot.open(sample) as file, target.open("w") as text:
         text.write("HepMC::Version 3.02.05\nHepMC::Asciiv3-START_EVENT_LISTING\nW Default\n")
@@ -55,20 +49,31 @@ def in_rivets_environment(script: str, *arguments: Path) -> str:
     return subprocess.check_output([*launcher, script, "sh", *map(str, arguments)], env=variables, text=True).strip()
 
 
-def _rivets_counts(sample: Path) -> tuple[np.ndarray, float]:
-    """The weighted numbers of emissions and of jets, before Rivet divides them."""
+def whole_events(samples: Path, jets: int, seed: int, radius: float, hard_pt_min: int) -> Path:
+    """Dijet events at 13 TeV, in which long-lived particles are stable as they are for Rivet."""
+    decays = ("ParticleDecays:limitTau0 = on", "ParticleDecays:tau0Max = 10")
+    settings = ("Beams:eCM = 13000", f"PhaseSpace:pTHatMin = {hard_pt_min}", *decays)
+    choices = ("--level=particle", "--whole-events", "--algorithm=antikt", f"--radius={radius}")
+    return simulated(samples, "dijet", jets, seed, 300, *choices, *(f"--pythia={setting}" for setting in settings))
+
+
+def rivets_yoda(sample: Path, *analyses: str) -> str:
+    """The text of Rivet's output, which is kept beside the sample."""
     events, result = sample.with_suffix(".hepmc"), sample.with_suffix(".yoda")
     if not result.exists():
-        write_hepmc(sample, events)
-        in_rivets_environment(
-            f'rivet --quiet --analysis {ANALYSIS} --cross-section 1 --histo-file "$2" "$1" 2>&1', events, result
-        )
+        _write_hepmc(sample, events)
+        script = f'rivet --quiet --analysis {",".join(analyses)} --cross-section 1 --histo-file "$2" "$1" 2>&1'
+        in_rivets_environment(script, events, result)
         events.unlink()
+    return result.read_text()
+
+
+def _rivets_counts(sample: Path) -> tuple[np.ndarray, float]:
+    """The weighted numbers of emissions and of jets, before Rivet divides them."""
+    text = rivets_yoda(sample, ANALYSIS)
 
     def rows(name: str) -> list[list[str]]:
-        [block] = re.findall(
-            rf"^BEGIN \S+ /RAW/{ANALYSIS}/{name}\n.*?^# sumW.*?\n(.*?)^END", result.read_text(), re.M | re.S
-        )
+        [block] = re.findall(rf"^BEGIN \S+ /RAW/{ANALYSIS}/{name}\n.*?^# sumW.*?\n(.*?)^END", text, re.M | re.S)
         return [line.split() for line in block.splitlines()]
 
     plane = np.array([row[0] for row in rows("d01-x01-y01")], float).reshape(21, 15)[1:-1, 1:-1]
@@ -76,8 +81,7 @@ def _rivets_counts(sample: Path) -> tuple[np.ndarray, float]:
 
 
 def main(samples: Path) -> None:
-    choices = ["--level", "particle", "--whole-events", "--algorithm", "antikt", "--radius", "0.4"]
-    sample = simulated(samples, "dijet", 20_000, 41, 300, *choices, *(f"--pythia={setting}" for setting in _PYTHIA))
+    sample = whole_events(samples, 20_000, 41, radius=0.4, hard_pt_min=550)
     theirs, their_jets = _rivets_counts(sample)
 
     # The routine also drops the emissions of both jets, but not the jets, where one of them has no tracks.
@@ -112,15 +116,5 @@ def main(samples: Path) -> None:
     sources = [f"Pythia 8={output}", f"ATLAS={published}"]
     pictures = {"ratio": ["ratio", *sources, "--max", "1.5"], "slice": ["slices", *sources[::-1], "--variable", "1.9"]}
     for name, arguments in pictures.items():
-        subprocess.run(
-            [
-                *LUNDFRAME,
-                "plot",
-                *arguments,
-                "--title",
-                "Charged particles, 13 TeV",
-                "--output",
-                samples / f"atlas_{name}.png",
-            ],
-            check=True,
-        )
+        options_of_plot = "--title=Charged particles, 13 TeV", f"--output={samples}/atlas_{name}.png"
+        subprocess.run([*LUNDFRAME, "plot", *arguments, *options_of_plot], check=True)

@@ -10,18 +10,12 @@ from typing import Any, Final
 import numpy as np
 
 import lundframe as lf
-from benchmarks.common import print_table, simulated
-from benchmarks.rivet import in_rivets_environment, write_hepmc
+from benchmarks.common import print_table
+from benchmarks.rivet import in_rivets_environment, rivets_yoda, whole_events
 from lundframe.measurement import read_measured
 from lundframe.statistics.sample import Array
 
 ATLAS, CMS = "ATLAS_2019_I1772062", "CMS_2021_I1920187"
-_PYTHIA = [
-    "Beams:eCM = 13000",
-    "PhaseSpace:pTHatMin = 400",
-    "ParticleDecays:limitTau0 = on",
-    "ParticleDecays:tau0Max = 10",
-]
 _CHARGED: Final = ("charged_hadron", "electron")
 # These are the bins of jet pt in CMS's analysis that the sample fills, by their numbers there.
 _CMS_PT = {8: (408, 481), 9: (481, 614), 10: (614, 800)}
@@ -34,13 +28,8 @@ class _Rivet:
     """The histograms before Rivet normalises them."""
 
     def __init__(self, sample: Path) -> None:
-        events, result = sample.with_suffix(".hepmc"), sample.with_suffix(".yoda")
-        if not result.exists():
-            write_hepmc(sample, events)
-            script = f'rivet --quiet --analysis {ATLAS},{CMS} --cross-section 1 --histo-file "$2" "$1" 2>&1'
-            in_rivets_environment(script, events, result)
-            events.unlink()
-        blocks = re.findall(r"^BEGIN YODA_HISTO1D\S* /RAW/(\S+)\n(.*?)^END", result.read_text(), re.M | re.S)
+        text = rivets_yoda(sample, ATLAS, CMS)
+        blocks = re.findall(r"^BEGIN YODA_HISTO1D\S* /RAW/(\S+)\n(.*?)^END", text, re.M | re.S)
         self._blocks = dict(blocks)
 
     def edges(self, name: str) -> list[float]:
@@ -120,8 +109,7 @@ def _cms(rivet: _Rivet, event: Any) -> tuple[list[Any], Pairs]:
 
 
 def main(samples: Path) -> None:
-    choices = ["--level", "particle", "--whole-events", "--algorithm", "antikt", "--radius", "0.8"]
-    sample = simulated(samples, "dijet", 3000, 42, 300, *choices, *(f"--pythia={setting}" for setting in _PYTHIA))
+    sample = whole_events(samples, 3000, 42, radius=0.8, hard_pt_min=400)
     rivet, output = _Rivet(sample), samples / "rivet_jets.root"
     totals: dict[str, Array] = {}
     for analysis in (_atlas, _cms):

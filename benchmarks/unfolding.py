@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import uproot
 
-from benchmarks.common import BY_ENTRY, HERE, LUNDFRAME, best_of_three, dijets, judged, print_table, repeated, simulated
+from benchmarks.common import BY_ENTRY, HERE, dijets, judged, print_table, repeated, run_job, simulated
 from lundframe import Define, Jets, Job, LundDeclusterer, LundDensity, LundResponse, Spra, TruthJets
 from lundframe.measurement import Density, read_density, read_measured, read_response, unfold
 from lundframe.measurement.stored import Response
@@ -112,16 +112,7 @@ def _cost(samples: Path, folder: Path) -> None:
     (folder / "one.root").symlink_to(dijets(samples))
     path = repeated(folder / "one.root", 20)
     costs = {
-        job: best_of_three(
-            *LUNDFRAME,
-            "run",
-            HERE / "options" / f"{job}.py",
-            "--input",
-            path,
-            "--output",
-            folder / "out.root",
-            *BY_ENTRY,
-        )
+        job: run_job(HERE / "options" / f"{job}.py", path, folder / "out.root", *BY_ENTRY)
         for job in ("both_levels", "inputs", "inputs_varied")
     }
     labels = (
@@ -130,10 +121,13 @@ def _cost(samples: Path, folder: Path) -> None:
         "the same, with 10 variations",
     )
     print_table(
-        ["Job, on 200,000 jets", "Seconds", "MB"],
-        ([label, f"{c.seconds:.1f}", f"{c.megabytes:.0f}"] for label, c in zip(labels, costs.values(), strict=True)),
+        ["Job, on 200,000 jets", "CPU seconds", "MB"],
+        (
+            [label, f"{c.cpu_seconds:.1f}", f"{c.megabytes:.0f}"]
+            for label, c in zip(labels, costs.values(), strict=True)
+        ),
     )
-    print(f"Branches over inputs: {judged(costs['both_levels'].seconds / costs['inputs'].seconds, 0.5)}\n")
+    print(f"Branches over inputs: {judged(costs['both_levels'].cpu_seconds / costs['inputs'].cpu_seconds, 0.5)}\n")
 
 
 def main(samples: Path) -> None:

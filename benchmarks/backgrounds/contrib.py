@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.backgrounds.samples import Samples
-from benchmarks.common import judged, print_table
+from benchmarks.common import judged, output_of, print_table
 from lundframe import Constituents, Embedding, Filter, Jets
 from support import backgrounds
 
@@ -39,8 +39,8 @@ _RANDOM: dict[str, Method] = {
 _TARGETS = dict.fromkeys(["constituent subtraction", "constituent subtraction, iterated", *_RANDOM], 5)
 
 
-def _events(samples: Samples, path: Path, particles: Any, count: int) -> list[Any]:
-    events = samples.run(path, Filter("First", f"Input_entry < {count}"), Constituents("All", particles)).All[:, 0]
+def _events(path: Path, particles: Any, count: int) -> list[Any]:
+    events = output_of(path, Filter("First", f"Input_entry < {count}"), Constituents("All", particles)).All[:, 0]
     visible = events[events.kind != _NEUTRINO]
     return [backgrounds.event(p.pt, p.eta, p.phi, np.maximum(p.mass, 0), p.charge) for p in visible]
 
@@ -60,7 +60,7 @@ def inputs(samples: Samples) -> dict[str, list[Any]]:
             ("ee_higgs.hepmc3.zst", Path(data, "ee_higgs.hepmc3.zst"), whole, 100),
             ("pp_1tev.hepmc3.gz in pile-up 60", Path(data, "pp_1tev.hepmc3.gz"), embedded, 30),
         ]
-    return {name: _events(samples, path, particles, count) for name, path, particles, count in chosen}
+    return {name: _events(path, particles, count) for name, path, particles, count in chosen}
 
 
 def _jet_cut(event: Any) -> float:

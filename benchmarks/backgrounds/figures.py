@@ -12,7 +12,7 @@ from PIL import Image
 
 import lundframe as lf
 from benchmarks.backgrounds.samples import Samples
-from benchmarks.common import print_table
+from benchmarks.common import output_of, print_table
 from lundframe.plots import style
 
 _ANGLES, _KT = np.arange(0, 4.1, 0.4), np.arange(-3, 5.6, 0.5)
@@ -20,9 +20,8 @@ _ANGLES, _KT = np.arange(0, 4.1, 0.4), np.arange(-3, 5.6, 0.5)
 
 def _save(samples: Samples, figure: Any, name: str) -> None:
     style.save(figure, path := samples.folder / f"{name}.png")
-    Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(
-        path, optimize=True
-    )  # small, for the manual
+    small = Image.open(path).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)  # for the manual
+    small.save(path, optimize=True)
     print(f"Drew {path}.\n")
 
 
@@ -41,7 +40,7 @@ def figure_14(samples: Samples) -> None:
             rapidity_max=4.5,
         )
         chain.append(lf.AreaDeclusterer(name, areas, rho, subtract=False))
-    output, edges = samples.run(samples.dijets(), *chain), np.arange(0, 2.01, 0.1)
+    output, edges = output_of(samples.dijets(), *chain), np.arange(0, 2.01, 0.1)
     centres = (edges[1:] + edges[:-1]) / 2
     with style.styled():
         figure = style.new_figure()
@@ -92,9 +91,9 @@ def _declustered(jets: Any) -> tuple[Any, Any]:
     return jets, lf.LundDeclusterer(f"{jets.name}Lund", jets)
 
 
-def _match(samples: Samples, path: Any, truth: Any, methods: dict[str, tuple[Any, Any]]) -> dict[str, _Matched]:
+def _match(path: Any, truth: Any, methods: dict[str, tuple[Any, Any]]) -> dict[str, _Matched]:
     """Takes the true jets with |η| < 1.7, which stay within the range of the background's estimate."""
-    output = samples.run(path, truth, *(algorithm for pair in methods.values() for algorithm in pair))
+    output = output_of(path, truth, *(algorithm for pair in methods.values() for algorithm in pair))
     true = output[truth.name][abs(output[truth.name].eta) < 1.7]
     matched = {}
     for label, (jets, lund) in methods.items():
@@ -164,8 +163,8 @@ def pileup(samples: Samples, collisions: int) -> None:
         **methods,
         "PUPPI": _declustered(lf.JetFinder("Puppi", weighted, **found)),
     }
-    matched = _match(samples, samples.detector_ww(0), truth, {"No pile-up": everything})
-    matched |= _match(samples, samples.detector_ww(collisions), truth, methods)
+    matched = _match(samples.detector_ww(0), truth, {"No pile-up": everything})
+    matched |= _match(samples.detector_ww(collisions), truth, methods)
     _draw(samples, matched, 0.8, f"W jets above 500 GeV in pile-up {collisions}", f"pileup{collisions}")
 
 
@@ -175,5 +174,5 @@ def heavy_ion(samples: Samples) -> None:
     methods = _methods(
         lf.ParticleSelection("Central", embedded, eta_max=4), {"radius": 0.4, "pt_min": 500}, {"spacing": 0.3}
     )
-    matched = _match(samples, samples.particle_ww(), truth, {"No background": _declustered(truth), **methods})
+    matched = _match(samples.particle_ww(), truth, {"No background": _declustered(truth), **methods})
     _draw(samples, matched, 0.4, "W jets above 1 TeV in central lead-lead events", "heavy_ion")

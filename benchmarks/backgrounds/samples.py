@@ -2,12 +2,9 @@
 
 from __future__ import annotations
 
-import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
-import lundframe
 from benchmarks.common import simulated
 
 _ANTIKT = ("--whole-events", "--algorithm=antikt")
@@ -32,8 +29,3 @@ class Samples:
 
     def minbias(self) -> Path:
         return simulated(self.folder, "minbias", 600, 48, 2000, "--level=particle")
-
-    def run(self, path: Path, *chain: Any) -> Any:
-        with tempfile.TemporaryDirectory(dir=self.folder) as folder:
-            job = lundframe.Job(chain=list(chain), inputs=[path], output=Path(folder, "out.root"))
-            return lundframe.read(job.run().output)

@@ -34,18 +34,18 @@ def momenta(jets, **changes):
     return oracle.polar(**values, kind=oracle.kinds(jets.charge, jets.pdgId))
 
 
-def write_tree(path, branches, name="Events"):
+def write_tree(path, branches, name="Events", basket_entries=500):
     """A record of arrays becomes a NanoAOD table."""
     with uproot.recreate(path, compression=uproot.ZSTD(1)) as file:
-        add_tree(file, name, branches)
+        add_tree(file, name, branches, basket_entries)
     return path
 
 
-def add_tree(file, name, branches):
+def add_tree(file, name, branches, basket_entries=500):
     arrays = {key: ak.to_packed(ak.Array(value)) for key, value in branches.items()}
     tree = file.mktree(name, {key: value.type.content for key, value in arrays.items()}, counter_name=_counter)
-    for start in range(0, len(next(iter(arrays.values()))), 500):
-        tree.extend({key: value[start : start + 500] for key, value in arrays.items()})
+    for start in range(0, len(next(iter(arrays.values()))), basket_entries):
+        tree.extend({key: value[start : start + basket_entries] for key, value in arrays.items()})
 
 
 def _counter(name):
