@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -93,17 +93,6 @@ class Density:
     def to_hist(self) -> hist.Hist:
         """The values and their total variances, on the named axes and then on "pt"."""
         return as_hist([*self.binning.axes, self.binning.pt], self.values, self.variances, self.binning.value_title)
-
-    def in_pt_bin(self, index: int) -> Density:
-        cells = self.binning.pt_bins == index
-        return replace(
-            self,
-            binning=replace(self.binning, pt_edges=self.binning.pt_edges[index : index + 2]),
-            values=self.values[index : index + 1],
-            errors=self.errors[:, index : index + 1],
-            covariance=None if self.covariance is None else self.covariance[np.ix_(cells, cells)],
-            source_shifts=None if self.source_shifts is None else self.source_shifts[cells],
-        )
 
     def profile(self, fixed: str = "", low: float = 0, high: float = 0, pt_bin: int = 0) -> Profile:
         """A histogram of one axis as it is, or one of two as its mean over a range of the axis `fixed`.

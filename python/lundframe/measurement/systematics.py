@@ -73,12 +73,27 @@ def grouped(sources: Mapping[str, str], groups: Mapping[str, Collection[str]]) -
     return {group: names for group, names in members.items() if names}
 
 
+def _deviations(replicas: Array) -> tuple[Array, Array]:
+    """For [replica, bin]: (value − mean) / √(n − 1), and the number n of replicas that can measure each bin."""
+    known = np.isfinite(replicas)
+    count = known.sum(axis=0).astype(float)
+    deviations = np.where(known, replicas - np.nansum(replicas, axis=0) / np.maximum(count, 1), 0)
+    return deviations / np.sqrt(np.where(count > 1, count - 1, np.nan)), count
+
+
 def noise_of(replicas: Array) -> Array:
     """The statistical error of a shift in each bin, from its replicas [replica, bin]."""
-    known = np.isfinite(replicas)
-    count = known.sum(axis=0)
-    deviations = np.where(known, replicas - np.nansum(replicas, axis=0) / np.maximum(count, 1), 0)
-    return np.where(count > 1, np.sqrt((deviations**2).sum(axis=0) / np.maximum(count - 1, 1)), np.nan)
+    return np.asarray(np.linalg.norm(_deviations(replicas)[0], axis=0))
+
+
+def scatter_of(shifts: Array, values: Array) -> Array:
+    """The covariance of shifts [replica, bin], each bin over the replicas that can measure it.
+
+    A bin that a share f of the replicas cannot measure rests on very few simulated events, and the other replicas
+    understate its error: with one event they all agree. So its variance grows by f × value².
+    """
+    deviations, count = _deviations(shifts)
+    return np.asarray(deviations.T @ deviations + np.diag((1 - count / len(shifts)) * values**2))
 
 
 def significance_of(shift: Array, replicas: Array) -> float:

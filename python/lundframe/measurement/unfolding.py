@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice, repeat
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
 from types import MappingProxyType
 from typing import Literal
 
@@ -14,9 +14,10 @@ from lundframe.errors import ConfigurationError
 from lundframe.measurement import systematics
 from lundframe.measurement.about import About, jet_definition
 from lundframe.measurement.chi2 import ChiSquared, whitening
-from lundframe.measurement.density import Counts, Density, Yields, quotient
-from lundframe.measurement.migration import Migrations, SparseRows
+from lundframe.measurement.density import Density, quotient
+from lundframe.measurement.migration import SparseRows
 from lundframe.measurement.non_closure import NonClosure
+from lundframe.measurement.problem import NOISE_REPLICAS, Alternative, Estimate, Problem, Setup
 from lundframe.measurement.result import Checks, Inputs, Scan, Unfolded, object_name
 from lundframe.measurement.stored import Background, Measured, Response
 from lundframe.statistics.sample import Array
@@ -25,25 +26,6 @@ NON_CLOSURE = "NonClosure"
 _MAX_ITERATIONS = 1000
 # A scan goes on for this many iterations after its best one, up to the last.
 _SCAN_PATIENCE, _SCAN_END = 8, 100
-# The noise of a shift comes from no more replicas than a job fills under a variation.
-_NOISE_REPLICAS = 32
-
-
-@dataclass(frozen=True)
-class Alternative:
-    """Another generator. It takes the simulation's place as the "prior", as the "response", or as "both"."""
-
-    label: str
-    simulation: Response
-    role: Literal["prior", "response", "both"] = "both"
-
-    def __post_init__(self) -> None:
-        if self.role not in ("prior", "response", "both"):
-            raise ConfigurationError(f'{self.label}: role is {self.role!r}, but must be "prior", "response" or "both"')
-
-    @property
-    def source(self) -> str:
-        return self.label if self.role == "both" else f"{self.label}_{self.role}"
 
 
 def unfold(
@@ -85,11 +67,11 @@ def unfold(
         )
     if not min_significance >= 0:
         raise ConfigurationError(f"the least significance is {min_significance}, but must be 0 or more")
-    problem = _Problem(data, simulation, backgrounds)
+    problem = Problem(data, simulation, backgrounds)
     problem.require_fit(alternatives, may_differ)
     sources = _sources(problem, alternatives, luminosity_uncertainty)
     bias = NonClosure(data.binning, problem.signal, simulation.nominal)
-    priors = [_Setup(simulation, each.simulation) for each in alternatives if each.role != "response"]
+    priors = [Setup(simulation, each.simulation) for each in alternatives if each.role != "response"]
     scanned = _scanned(problem, bias, priors) if scan or iterations == "auto" else None
     count = scanned.recommended if scanned and iterations == "auto" else int(iterations)
 
@@ -111,7 +93,7 @@ def unfold(
             [NON_CLOSURE],
             "Unfolding",
         )
-        replicas[NON_CLOSURE] = list(bias.replicas(count, islice(simulation.replicas(), _NOISE_REPLICAS)))
+        replicas[NON_CLOSURE] = list(bias.replicas(count, islice(simulation.replicas(), NOISE_REPLICAS)))
 
     noisy = {name: np.array(found) for name, found in replicas.items() if len(found) > 1}
     significances = {name: systematics.significance_of(shifts[name], found) for name, found in noisy.items()}
@@ -149,120 +131,13 @@ def unfold(
 
 
 @dataclass(frozen=True)
-class _Setup:
-    """One way to unfold the data: the nominal one, or that of a variation."""
-
-    response: Response
-    #: The simulation whose truth is the prior, if it is another.
-    prior: Response | None = None
-    #: The variation of the response and of the backgrounds, as far as they have it.
-    variation: str = ""
-    #: The factors on some backgrounds.
-    factors: Mapping[str, float] = field(default_factory=dict)
-    luminosity_factor: float = 1
-
-
-@dataclass(frozen=True)
 class _Source:
     group: str
     #: The upward and the downward variation, or a single one.
-    setups: Mapping[str, _Setup]
+    setups: Mapping[str, Setup]
 
 
-@dataclass(frozen=True)
-class _Estimate:
-    """The truth after some iterations, with the Jacobians of its entries and its jets."""
-
-    counts: Counts
-    by_emissions: Array
-    by_jets: Array
-
-    def with_errors_of(self, seen: Yields) -> Yields:
-        return Yields(
-            *self.counts,
-            self.by_emissions @ seen.covariance @ self.by_emissions.T,
-            self.by_emissions @ seen.cross_covariance @ self.by_jets.T,
-            self.by_jets @ seen.jet_covariance @ self.by_jets.T,
-        )
-
-
-class _Problem:
-    """The data, the simulation and the backgrounds, and the result of any way to unfold them."""
-
-    def __init__(self, data: Measured, simulation: Response, backgrounds: Mapping[str, Background]) -> None:
-        self.data, self.simulation, self.backgrounds = data, simulation, backgrounds
-        self.binning, self.nominal = data.binning, _Setup(simulation)
-
-    def require_fit(self, alternatives: Iterable[Alternative], may_differ: Collection[str]) -> None:
-        self.simulation.require_fit_for(self.data, may_differ)
-        for each in alternatives:
-            each.simulation.require_fit_for(self.data, may_differ, f'the alternative "{each.label}"')
-        others = {"the simulation": self.simulation.origin}
-        for name, background in self.backgrounds.items():
-            subject, own = f'the background "{name}"', background.measured
-            background.require_fit_for(self.data, subject, may_differ)
-            if own.yields.covariance.ndim == 1:
-                raise ConfigurationError(f"{subject} was counted with covariance=False, but unfolding needs that")
-            for other, origin in others.items():
-                if "inputs" not in may_differ and (shared := origin.shared_input(own.origin, (other, subject))):
-                    raise ConfigurationError(f"{shared}, so its events would count twice")
-            others[subject] = own.origin
-        if (left := self._subtracted(self.nominal, None).jets.sum()) <= 0:
-            seen = self.data.yields.jets.sum()
-            raise ConfigurationError(
-                f"the backgrounds have {seen - left:.4g} jets, but the data only {seen:.4g}; check their normalisation"
-            )
-
-    @property
-    def samples(self) -> dict[str, Yields]:
-        """The parts of the signal that fluctuate independently."""
-        parts = [background.measured.yields for background in self.backgrounds.values()]
-        return {"data": self.data.yields} | ({"background": _added(parts)} if parts else {})
-
-    @property
-    def signal(self) -> Yields:
-        """The data less the backgrounds."""
-        return Yields(*self._subtracted(self.nominal, None), *_added(list(self.samples.values())).covariances)
-
-    def estimates(self) -> Iterator[_Estimate]:
-        signal, migrations = self.signal, self.simulation.nominal
-        steps = zip(migrations.emissions.iterated(signal.emissions), migrations.jets.iterated(signal.jets), strict=True)
-        return (_Estimate(Counts(emissions, jets), slope, of_jets) for (emissions, slope), (jets, of_jets) in steps)
-
-    def values(self, setup: _Setup, iterations: int, migrations: Migrations | None = None) -> Array:
-        migrations = migrations or setup.response.variations.get(setup.variation, setup.response.nominal)
-        return self._values(setup, iterations, migrations, setup.prior.nominal if setup.prior else None, None)
-
-    def replicas(self, setup: _Setup, iterations: int) -> Iterator[Array]:
-        """The values for the first replicas of all simulations together, in which an event is always alike."""
-        responses = setup.response.replicas(setup.variation * (setup.variation in setup.response.variations))
-        priors = setup.prior.replicas() if setup.prior else repeat(None)
-        for replica, migrations, prior in zip(range(_NOISE_REPLICAS), responses, priors, strict=False):
-            yield self._values(setup, iterations, migrations, prior, replica)
-
-    def _values(
-        self, setup: _Setup, iterations: int, migrations: Migrations, prior: Migrations | None, replica: int | None
-    ) -> Array:
-        counts = migrations.unfolded(self._subtracted(setup, replica), iterations, prior.truth if prior else None)
-        is_absolute = self.binning.normalisation == "cross_section"
-        return counts.normalised(self.binning) / (setup.luminosity_factor if is_absolute else 1)
-
-    def _subtracted(self, setup: _Setup, replica: int | None) -> Counts:
-        emissions, jets = self.data.yields.counts
-        for name, background in self.backgrounds.items():
-            factor = setup.factors.get(name, 1) * setup.luminosity_factor
-            counts = background.counts(setup.variation, replica)
-            emissions, jets = emissions - factor * counts.emissions, jets - factor * counts.jets
-        return Counts(emissions, jets)
-
-
-def _added(parts: Sequence[Yields]) -> Yields:
-    if len(parts) == 1:
-        return parts[0]
-    return Yields(*(sum(terms) for terms in zip(*((*p.counts, *p.covariances) for p in parts), strict=True)))
-
-
-def _sources(problem: _Problem, alternatives: Iterable[Alternative], of_luminosity: float) -> dict[str, _Source]:
+def _sources(problem: Problem, alternatives: Iterable[Alternative], of_luminosity: float) -> dict[str, _Source]:
     """All sources of systematic uncertainty but the non-closure."""
     simulation, nominal = problem.simulation, problem.nominal
     variations = {*simulation.variations, *(name for each in problem.backgrounds.values() for name in each.variations)}
@@ -280,7 +155,7 @@ def _sources(problem: _Problem, alternatives: Iterable[Alternative], of_luminosi
         found.append(("Luminosity", _Source("Luminosity", setups)))
     for each in alternatives:
         other = each.simulation
-        setup = {"both": _Setup(other), "prior": _Setup(simulation, other), "response": _Setup(other, simulation)}
+        setup = {"both": Setup(other), "prior": Setup(simulation, other), "response": Setup(other, simulation)}
         found.append((each.source, _Source("Model", {each.source: setup[each.role]})))
 
     for names in ([name for name, _ in found], [name for _, source in found for name in source.setups]):
@@ -300,33 +175,20 @@ def _values_of(density: Density) -> Array:
     return values
 
 
-def _statistical(problem: _Problem, estimate: _Estimate, iterations: int) -> tuple[Array, dict[str, Array]]:
+def _statistical(problem: Problem, estimate: Estimate, iterations: int) -> tuple[Array, dict[str, Array]]:
     """The values, and their statistical covariance from each sample."""
     densities = {name: estimate.with_errors_of(seen).density(problem.binning) for name, seen in problem.samples.items()}
     values = _values_of(densities["data"])
     covariances = {name: density.covariance for name, density in densities.items() if density.covariance is not None}
     replicas = [problem.values(problem.nominal, iterations, each) - values for each in problem.simulation.replicas()]
     if len(replicas) > 1:
-        covariances["simulation"] = _scatter(np.array(replicas), values)
+        covariances["simulation"] = systematics.scatter_of(np.array(replicas), values)
     for covariance in covariances.values():
         covariance[np.isnan(values)] = covariance[:, np.isnan(values)] = np.nan
     return values, covariances
 
 
-def _scatter(shifts: Array, values: Array) -> Array:
-    """The covariance of shifts [replica, bin], each bin over the replicas that can measure it.
-
-    A bin that a share f of the replicas cannot measure rests on very few simulated events, and the other replicas
-    understate its error: with one event they all agree. So its variance grows by f × value².
-    """
-    known = np.isfinite(shifts)
-    replicas = known.sum(axis=0).astype(float)
-    deviations = np.where(known, shifts - quotient(np.nansum(shifts, axis=0), replicas), 0)
-    deviations *= np.sqrt(quotient(1, replicas - 1))
-    return np.asarray(deviations.T @ deviations + np.diag((1 - replicas / len(shifts)) * values**2))
-
-
-def _scanned(problem: _Problem, bias: NonClosure, priors: Sequence[_Setup]) -> Scan:
+def _scanned(problem: Problem, bias: NonClosure, priors: Sequence[Setup]) -> Scan:
     signal, statistical, total = problem.signal, list[float](), list[float]()
     for iterations, estimate in enumerate(islice(problem.estimates(), _SCAN_END), start=1):
         density = estimate.with_errors_of(signal).density(problem.binning)
@@ -343,7 +205,7 @@ def _scanned(problem: _Problem, bias: NonClosure, priors: Sequence[_Setup]) -> S
     return Scan(statistical, total)
 
 
-def _checks(problem: _Problem, estimate: _Estimate, values: Array, covariances: Mapping[str, Array]) -> Checks:
+def _checks(problem: Problem, estimate: Estimate, values: Array, covariances: Mapping[str, Array]) -> Checks:
     """The refolding and the bottom-line test. Both take the statistical errors of the data and the backgrounds."""
     signal, simulation = problem.signal, problem.simulation
     migration = simulation.nominal.emissions.usable()
