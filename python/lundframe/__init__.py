@@ -9,11 +9,11 @@ from typing import Any
 __version__ = "0.3.0"
 
 _MODULES = {
-    "Axis": "chain.histograms",
+    "Axis": "chain.axes",
     "ConfigurationError": "errors",
     "Define": "chain.expressions",
     "Filter": "chain.expressions",
-    "Histogram": "chain.histograms",
+    "Histogram": "chain.axes",
     "Histograms": "chain.histograms",
     "InputError": "errors",
     "Jets": "chain.readers",
@@ -21,7 +21,7 @@ _MODULES = {
     "LuminosityMask": "chain.luminosity",
     "LundframeError": "errors",
     "OutputError": "errors",
-    "Responses": "chain.histograms",
+    "Responses": "chain.responses",
     "Sample": "run.samples",
     "TruthJets": "chain.readers",
     "compute": "arrays.computing",

@@ -9,15 +9,15 @@ from typing import Literal
 
 from lundframe.chain.algorithm import Algorithm as _Algorithm
 from lundframe.chain.component import Component as _Component
-from lundframe.chain.histograms import Axis as Axis
+from lundframe.chain.axes import Axis as Axis
 from lundframe.errors import ConfigurationError as ConfigurationError
-from lundframe.chain.histograms import Histogram as Histogram
+from lundframe.chain.axes import Histogram as Histogram
 from lundframe.chain.histograms import Histograms as Histograms
 from lundframe.errors import InputError as InputError
 from lundframe.job import Job as Job
 from lundframe.errors import LundframeError as LundframeError
 from lundframe.errors import OutputError as OutputError
-from lundframe.chain.histograms import Responses as Responses
+from lundframe.chain.responses import Responses as Responses
 from lundframe.run.samples import Sample as Sample
 from lundframe.arrays.computing import compute as compute
 from lundframe.arrays.computing import decluster as decluster

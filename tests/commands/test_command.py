@@ -159,6 +159,11 @@ def test_files_of_the_wrong_kind(fails, run, lund):
     assert "jobs is not the folder of a submission" in fails("merge")
 
 
+def test_every_kind_of_component_is_listed_and_described(command):
+    assert {"Jets", "Histograms", "Responses", "Spra"} <= {*command("list").stdout.split()}
+    assert "| pt_edges " in command("describe", "Histograms").stdout
+
+
 def test_list_and_help_do_not_start_root():
     code = "import sys; from lundframe.commands.cli import main; main(['list']); assert 'ROOT' not in sys.modules"
     assert "LundDeclusterer          Reclusters each jet" in subprocess.check_output(

@@ -159,8 +159,8 @@ def test_arrays_of_any_shape_in_any_slice(monkeypatch):
     expected |= {"tracks.pt": cube[..., 0], "tracks.id": cube[..., 1]}
     for path in ("plain.npz", "fortran.npz", "chunked.h5", "packed.h5.gz"):
         columns = expected | ({"more.ragged": ragged} if ".h5" in path else {})
-        survey = foreign.survey(path, "")
-        assert (survey.entries, survey.columns) == (30, set(columns))
+        contents = foreign.contents_of(path, "")
+        assert (contents.entries, contents.columns) == (30, set(columns))
         for name, values in columns.items():
             assert read_column(path, name, range(7, 26)) == [row.tolist() for row in values[7:26]], (path, name)
 
@@ -183,10 +183,10 @@ def test_groups_take_the_place_of_trees():
     with h5py.File("sets.h5", "w") as file:
         file["train/pt"], file["test/pt"] = np.ones((5, 2)), np.ones((3, 2))
     with pytest.raises(ConfigurationError, match="choose from test, train with --tree"):
-        foreign.survey("sets.h5", "")
+        foreign.contents_of("sets.h5", "")
     with pytest.raises(ConfigurationError, match='did you mean "test"'):
-        foreign.survey("sets.h5", "tests")
-    found = foreign.survey("sets.h5", "/test")
+        foreign.contents_of("sets.h5", "tests")
+    found = foreign.contents_of("sets.h5", "/test")
     assert (found.tree, found.entries, found.columns) == ("test", 3, {"pt"})
 
 
@@ -200,7 +200,7 @@ def test_truncated_files(few, name):
     for size in (len(whole) // 3, len(whole) - 40):
         Path(name).write_bytes(whole[:size])
         with pytest.raises(InputError, match=rf"^the input {name}: it is (a )?truncated"):
-            foreign.survey(name, "")
+            foreign.contents_of(name, "")
 
 
 def test_foreign_files():
@@ -227,7 +227,7 @@ def test_foreign_files():
         causes[name] = cause
     for name, cause in causes.items():
         with pytest.raises(InputError, match=rf"^the input {name}: .*{cause}"):
-            foreign.survey(name, "")
+            foreign.contents_of(name, "")
 
 
 def test_a_damaged_event_fails_the_job(fails, few):
@@ -242,4 +242,4 @@ def test_a_missing_library_is_named(monkeypatch):
     monkeypatch.delitem(sys.modules, parquet.__name__)
     monkeypatch.setitem(sys.modules, "pyarrow", None)
     with pytest.raises(ConfigurationError, match=r"needs the Python package pyarrow, .*lundframe\[parquet\]"):
-        foreign.survey("a.parquet", "")
+        foreign.contents_of("a.parquet", "")

@@ -39,11 +39,12 @@ class Step:
 
 @dataclass(frozen=True)
 class Filled:
-    """What a range of events gives. The branches have only the events that pass the filters."""
+    """The branches and the counts that a chain fills for a range of events. Filtered events have no values."""
 
     values: Mapping[str, Numbers]
     #: For each branch, this has the number of its values in each event.
     counts: Mapping[str, Numbers]
+    #: These are the positions of the events that pass the filters.
     passing: Numbers
     #: For each step, this has the sums of its counters.
     sums: Sequence[Numbers]
@@ -56,7 +57,7 @@ class Chain:
     steps: Sequence[Step]
 
     def run(self, events: int, columns: Mapping[str, Flat], branches: Mapping[str, Output]) -> Filled:
-        """The levels of each column are those within an event. Other threads can run meanwhile."""
+        """Runs on columns that have only their levels of lists within an event. It releases the GIL."""
         given = [columns[name] for name in self.cpp.columns()]
         levels = [[level.offsets for level in column.levels] for column in given]
         written, passing, sums = self.cpp.run(events, [column.values for column in given], levels, list(branches))
@@ -91,7 +92,7 @@ def dtype_of(output: Output) -> np.dtype[Any]:
 
 
 def built(components: Iterable[Component], readings: Mapping[str, Reading]) -> Chain:
-    """`readings` has the properties of each reader, by its name. A chain is built anew only if it or a file changes."""
+    """Builds the chain, or reuses it if neither it nor a file has changed. `readings` has each reader's properties."""
     steps: list[tuple[str, str, list[str], Mapping[str, Any]]] = []
     files: list[tuple[int, ...]] = []
     for each in components:

@@ -29,7 +29,7 @@ _LINKS = ("jet_index", "counts", "begin", "cone_radius", "padded")
 
 @dataclass(frozen=True)
 class Range:
-    """Some events. The levels are those of the main particles, around the events and within them."""
+    """Consecutive events. `outer` and `inner` are the main particles' levels of lists around and within an event."""
 
     outer: Sequence[Level]
     inner: Sequence[Level]
@@ -139,7 +139,7 @@ def _traced(layout: Layout) -> Layout:
 
 
 def _ranges(layouts: Mapping[str, Layout], particles: Sequence[Particles], outer: int) -> Iterator[Range]:
-    """`outer` is the number of levels of lists around the events. The first layout is of the main particles."""
+    """Cuts the arrays into ranges. The main particles come first, and `outer` levels of lists surround the events."""
     first_name, first = next(iter(layouts.items()))
     start, rows = 0, _FIRST_ROWS
     while start == 0 or start < len(first):

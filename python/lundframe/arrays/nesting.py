@@ -45,7 +45,7 @@ class Flat:
 
 
 def flattened(layout: Layout) -> Flat:
-    """It copies only what the array does not already hold in one piece."""
+    """Takes the lists off an array. It copies only the numbers that are not contiguous already."""
     levels = []
     for _ in range(layout.purelist_depth - 1):
         layout, valid = _present(layout)
@@ -79,6 +79,7 @@ def _present(layout: Layout) -> tuple[Layout, Numbers | None]:
 
 
 def _spread(present: Numbers, valid: Numbers | None) -> Numbers:
+    """Puts the values at the valid positions, and 0 at the others."""
     if valid is None or len(present) == len(valid):
         return present
     values = np.zeros(len(valid), present.dtype)

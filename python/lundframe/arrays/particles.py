@@ -162,7 +162,7 @@ def _layout(fields: Mapping[str, Any], name: str) -> Layout:
 
 
 def _field_for(key: str, fields: Iterable[str], own: Reading) -> str | None:
-    """It is empty if the user has turned the property off, and None if no field has one of its names."""
+    """The field for a property. It is "" if the user has turned the property off, and None if no field fits."""
     if key in own:
         if len(own[key]) > 1:
             raise ConfigurationError(f"{key} is {own[key]}, but must name one field: join the collections first")
@@ -195,7 +195,7 @@ def _coordinates(chosen: dict[str, str], fields: Iterable[str], own: Reading) ->
 def _fourth_component(
     chosen: Mapping[str, str], coordinates: Sequence[str], fields: Iterable[str], own: Reading, used: Iterable[str]
 ) -> dict[str, str]:
-    """Particles are massless without one, unless they have a field that might be it under another name."""
+    """The field of the mass or the energy. Without one, particles are massless, unless an unknown field might be it."""
     keys = ["mass", "energy"] if coordinates[0] == "pt" else ["energy", "mass"]
     keys.sort(key=lambda key: not own.get(key))
     candidates = [(key, chosen.get(key)) for key in keys]

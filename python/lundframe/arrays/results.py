@@ -28,7 +28,7 @@ class _Growing:
             self._bytes += np.ascontiguousarray(piece).data
 
     def whole(self) -> Any:
-        """It is None if every piece was."""
+        """Returns the array, or None if every piece was None."""
         return None if self._dtype is None else np.frombuffer(self._bytes, self._dtype)
 
 
@@ -73,7 +73,7 @@ class _Rows:
             values.add(np.zeros_like(given) if name == self._jet_index and not self._has_lists else given)
 
     def layout(self, *, as_records: bool) -> Layout:
-        """It has an element for each event."""
+        """Returns an element for each event."""
         contents = [ak.contents.NumpyArray(values.whole()) for values in self._values.values()]
         fields = [output.name for output in self.branches.values()]
         content = ak.contents.RecordArray(contents, fields) if as_records else contents[0]
@@ -119,7 +119,7 @@ class Results:
         self._valid, self._read, self._kept = _Growing(), 0, 0
 
     def add(self, filled: Filled, outer: Sequence[Level], inner: Sequence[Level]) -> None:
-        """The levels are those of the particles, around the events and within them."""
+        """`outer` and `inner` are the particles' levels of lists around and within an event."""
         passes = np.full(len(inner[0].counts), self._entries is None)
         valid_jets = inner[1].valid if len(inner) > 1 else None
         if self._entries:
@@ -139,7 +139,7 @@ class Results:
                 part.add(filled, valid_jets if table.step.jets == self._reader else None)
 
     def layout(self) -> Layout:
-        """It has a record for each event, within the lists that were around the events."""
+        """Returns a record for each event, within the lists that were around the events."""
         tables = {table.step.name: table.layout() for table in self._tables}
         if self._entries:
             tables["Input"] = ak.contents.RecordArray([ak.contents.NumpyArray(self._entries.whole())], ["entry"])

@@ -27,7 +27,7 @@ class Algorithm(Component):
     """A component that runs a C++ algorithm."""
 
     _source: ClassVar[Source]
-    #: This is set for an algorithm that was unpickled, and so may be far from the user's own header.
+    #: This is set for an unpickled algorithm, whose machine may not have the user's own header.
     _from_copies: ClassVar[bool] = False
     _copies: user_files.Copies | None = None
 
@@ -53,7 +53,7 @@ class Algorithm(Component):
 
     @classmethod
     def _may_name_file(cls, key: str) -> bool:
-        """A text of a user's algorithm is taken for a file of that name unless `describe` says which it is."""
+        """In a user's algorithm, any text property may name a file, unless `describe` says whether it does."""
         declared = cls.properties[key]
         is_open = declared.type == "str" and not (declared.choices or declared.names_no_file)
         return declared.names_file or (is_open and cls._source.code is not None)
@@ -72,7 +72,7 @@ class Algorithm(Component):
             return [self.step(self.name, values, inputs)]
 
     def columns_read(self) -> list[str]:
-        """One that reads a list of columns names them in its properties, each alone or after an equals sign."""
+        """A reader names its columns in its properties, each alone or after an equals sign."""
         naming = [p for p in self.properties.values() if p.type == "str" and not (p.names_file or p.names_no_file)]
         words = [word for each in naming for word in each.words(self.property_value(each.name)) if word]
         return self.input_names + [word.rpartition("=")[2].strip() for word in words if self.description.is_reader]
@@ -125,7 +125,7 @@ class Algorithm(Component):
         return self._source.code
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """What the interpreter has compiled cannot be pickled, so this takes along what it was made from."""
+        """Compiled code cannot be pickled, so this pickles the header and the files that the algorithm is made from."""
         state = {key: value for key, value in vars(self).items() if key != "_copies"}
         return _restored, (self._source, self.description, user_files.Data.of(self.own_files())), state
 
@@ -139,14 +139,14 @@ def _restored(source: Source, description: Description, data: user_files.Data) -
 def load_algorithm(header: str | os.PathLike[str], name: str | None = None) -> type[Algorithm]:
     """Compiles a header as it is now, and returns the Python class of the algorithm in it.
 
-    `name` is that of the C++ class, where it is not that of the file.
+    `name` is the name of the C++ class. By default it is the name of the file.
     """
     path = Path(header).expanduser().resolve()
     if not path.is_file():
         raise ConfigurationError(f"the header {header} does not exist")
     name = name or path.stem
     if not re.fullmatch(r"(?:[A-Za-z_]\w*::)*[A-Za-z_]\w*", name, re.ASCII):
-        raise ConfigurationError(f'"{name}" is no name for a class: pass that of the algorithm in {path} as name')
+        raise ConfigurationError(f'"{name}" is not the name of a class: give the algorithm in {path} as name=')
     loaded_headers.append(code := user_files.Code.of_header(path))
     try:
         return _users_class(Source(name, code))
@@ -157,7 +157,7 @@ def load_algorithm(header: str | os.PathLike[str], name: str | None = None) -> t
 
 @cache
 def _users_class(source: Source) -> type[Algorithm]:
-    """Outside the command it is compiled in another process, so that this one can later load an edited version."""
+    """In a script or a notebook, another process compiles the header, so that an edited one can be loaded later."""
     describe = partial(_describe, source)
     description = describe() if backend.is_command else fresh_process.call(describe, partial(preload, ()))
     return _class_of(source, description)

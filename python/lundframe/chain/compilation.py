@@ -1,4 +1,4 @@
-"""Has this process's interpreter compile algorithms, and keeps track of which versions of the user's code it has."""
+"""Compiles algorithms in this process's interpreter, and notes which versions of the user's code it has compiled."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def cpp_description(source: Source, *, from_copies: bool) -> Any:
     name = source.name
     qualified = interpreter.find_class([name] if "::" in name else headers.qualified_names(name, header))
     if qualified is None:
-        raise ConfigurationError(f"{header} declares no class {name}: pass that of the algorithm as name")
+        raise ConfigurationError(f"{header} declares no class {name}: give the algorithm's class as name=")
     with interpreter.translated_errors(name):
         description = interpreter.cpp().Description(_type_maker(qualified)())
     if source.code:

@@ -24,7 +24,7 @@ class Context:
     columns: frozenset[str]
     #: This has the last step of each earlier component, by its name.
     steps: dict[str, Step] = field(default_factory=dict)
-    #: For each reader whose branches allow several readings, this has the one that the events bore out.
+    #: For each reader whose branches allow several readings, this has the position of the one that fits the events.
     readings: Mapping[str, int] = field(default_factory=dict)
     #: These components were left out, since the input has no truth level.
     skipped: list[str] = field(default_factory=list)
@@ -87,6 +87,7 @@ class Component:
         return str(self.property_value("only")) if "only" in self.properties else ""
 
     def columns_read(self) -> list[str]:
+        """The columns that it reads, as inputs or by naming them in its properties."""
         return self.input_names
 
     def set_from_text(self, key: str, text: str) -> None:
@@ -118,12 +119,12 @@ class Component:
         return {}
 
     def own_files(self) -> dict[str, Path]:
-        """Those of the files that are the user's, by the values that name them."""
+        """The user's own files, without the shipped ones, by the values that name them."""
         paths = {value: path for named in self.files().values() for value, path in named.items()}
         return {value: path for value, path in paths.items() if not installation.is_shipped(path)}
 
     def user_code(self) -> user_files.Code | None:
-        """The user's header that it comes from, if it does."""
+        """The user's header that defines the algorithm. A built-in one has none."""
         return None
 
     def build(self, context: Context) -> list[Step]:
@@ -154,7 +155,10 @@ class Component:
         return node
 
     def _booked(self, node: Any, steps: list[Step], mark: str) -> Any:
-        """Further aliases mark the columns that it reads, which a later variation would no longer reach."""
+        """Books the steps, and marks the columns that they read with aliases.
+
+        RDataFrame varies only what is booked after a variation, so a variation of a marked column is refused.
+        """
         marks = {f"{column}__read": column for column in self.columns_read() if node.HasColumn(column)}
         if self.description.is_variation and node.HasColumn(f"{self.input_names[0]}__read"):
             raise ConfigurationError(f'{self}: apply it before the algorithms that read "{self.input_names[0]}"')
@@ -169,7 +173,7 @@ class Component:
 
 
 def build_steps(chain: Iterable[Component], context: Context) -> list[tuple[Component, list[Step]]]:
-    """Leaves out a component that has nothing to read on this input, and all that depend on it."""
+    """Builds each component's steps. One that has nothing to read is left out, with all that depend on it."""
     built: list[tuple[Component, list[Step]]] = []
     context.chain = list(chain)
     for component in context.chain:

@@ -23,7 +23,7 @@ _listeners: list[Callable[[Code], None]] = []
 
 @dataclass
 class Declarations:
-    """The texts and headers, in order."""
+    """The texts and the headers that an option file has declared, in order."""
 
     codes: list[Code] = field(default_factory=list)
     #: These are the global variables that the option file has changed since it declared them.
@@ -85,7 +85,7 @@ class Declarations:
             compilation.compile_header(code, from_copies=from_copies)
 
     def digest_for(self, names: Collection[str]) -> str:
-        """The digest of the code that an expression with those names may call: all up to the last that has one."""
+        """The digest of the code that an expression may call: all up to the last declaration with one of its names."""
         codes = list(self.codes)
         while codes and not any(name in names for name in records.names_in(codes[-1].text)):
             codes.pop()
@@ -93,7 +93,7 @@ class Declarations:
 
 
 def _values_of_globals(names: Iterable[str]) -> dict[str, str]:
-    """Those of the names that are global variables of the user's, with their values as text."""
+    """The names that are the user's global C++ variables, with their values as text."""
     root = interpreter.root()
     found = (name for name in names if not re.match("g[A-Z]", name) and root.gROOT.GetGlobal(name))  # not gRandom
     return {name: str(getattr(root, name)) for name in found}

@@ -33,7 +33,7 @@ def is_needed(reader: Component, chain: Sequence[Component], pt_min: float) -> b
 
 
 def _limits(component: Component) -> list[Any]:
-    """The values of its cuts and its bins in the jets' pt."""
+    """The component's cuts on the jets' pt, and its edges in that pt."""
     return [component.property_value(key) for key, each in component.properties.items() if each.limits_jet_pt]
 
 

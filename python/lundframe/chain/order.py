@@ -97,7 +97,7 @@ def with_weight_first(chain: list[Component], factors: Collection[str], listed: 
 
 
 def _upstream(component: Component, earlier: list[Component]) -> list[Component]:
-    """Those of the earlier components whose columns it reads, directly or not."""
+    """The earlier components whose columns this one reads, directly or not."""
     columns, found = component.columns_read(), []
     for candidate in reversed(earlier):
         if any(owner_of(column, earlier) == candidate.name for column in columns):

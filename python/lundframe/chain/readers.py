@@ -21,9 +21,9 @@ _WHOLE_EVENT = Property(
     "whole_event", "bool", "Whether to read all particles of an event as one jet, for JetFinder.", ("false",)
 )
 
-# Properties that change the numbers without any jet's status showing it.
+#: A wrong value of these properties changes the results, but gives no jet a bad status.
 SILENT_PROPERTIES = ("unit", "weight", "pdg_id")
-# Properties that say how the file stores particles, and so hold for both of its levels.
+# These properties say how the file stores particles, and so hold at detector level and at truth level.
 _CONVENTIONS = ("unit", "assumed_mass", "charge_unit", "photon_ids", "pt_limit", "pt_floor", "width_limit")
 
 
@@ -45,6 +45,7 @@ class Jets(Component):
 
     @property
     def is_described(self) -> bool:
+        """Whether the user has named the columns, so that no layout is needed."""
         return any(self.property_value(key) for key in ("pt", "px", "p", "q_over_p"))
 
     def source(self, columns: frozenset[str]) -> layouts.Collection:
@@ -70,6 +71,7 @@ class Jets(Component):
         return [text for value in values for text in value if isinstance(text, str)]
 
     def own_reading(self) -> layouts.Reading:
+        """The values that the user has set, which take precedence over the layout's."""
         return {key: value for key, value in self._values.items() if key in _Reader.properties}
 
     def _candidates(self, layout: layouts.Layout, columns: frozenset[str]) -> list[layouts.Collection]:

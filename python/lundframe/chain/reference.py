@@ -13,25 +13,23 @@ from lundframe.chain.properties import Property
 from lundframe.errors import ConfigurationError, suggestion
 from lundframe.tables import markdown_table
 
-_PYTHON_COMPONENTS = {
-    "Jets": "Reads jets in the layout that the input's branches show, or in the one that its properties describe.",
-    "TruthJets": "Reads the truth-level counterpart of a Jets, where the input has one.",
-    "Define": "Makes a column from a C++ expression.",
-    "Filter": "Keeps the events for which a C++ expression is true.",
-    "LuminosityMask": "Keeps the events in the certified luminosity blocks of CMS's JSON or ATLAS's good-runs list.",
-}
+#: These components are written in Python, and so have no header.
+_PYTHON_COMPONENTS = ("Jets", "TruthJets", "Define", "Filter", "LuminosityMask", "Histograms", "Responses")
 
 
 def summaries() -> dict[str, str]:
+    """One line on each algorithm, by its name."""
     built_in = {
         name: headers.summary(name, headers.source(header)) for name, header in headers.builtin_headers().items()
     }
-    return dict(sorted((built_in | _PYTHON_COMPONENTS).items()))
+    in_python = {name: getattr(lundframe, name).__doc__.partition("\n")[0] for name in _PYTHON_COMPONENTS}
+    return dict(sorted((built_in | in_python).items()))
 
 
 def listing() -> str:
-    width = max(map(len, summaries()))
-    return "\n".join(f"{name:{width}} {summary}" for name, summary in summaries().items())
+    lines = summaries()
+    width = max(map(len, lines))
+    return "\n".join(f"{name:{width}} {summary}" for name, summary in lines.items())
 
 
 def page() -> str:
@@ -46,7 +44,7 @@ def page() -> str:
 
 
 def describe(name: str) -> str:
-    """`name` is that of a built-in, or the path of a header."""
+    """The help on an algorithm, which is given by its name or by the path of its header."""
     if name in summaries():
         component = getattr(lundframe, name)
     elif Path(name).suffix:
@@ -54,7 +52,7 @@ def describe(name: str) -> str:
     else:
         raise ConfigurationError(f'there is no algorithm "{name}"{suggestion(name, summaries())}')
 
-    parts = [f"## {component.__name__}", (inspect.getdoc(component) or "").partition("\n\nProperties:")[0]]
+    parts = [f"## {component.__name__}", introduction(component)]
     rows = [
         (p.name, _type(p), repr(p.default), p.doc + (p.allowed and f" Must be {p.allowed}."))
         for p in component.properties.values()
@@ -63,7 +61,7 @@ def describe(name: str) -> str:
     if name == "TruthJets":
         return "\n\n".join(parts)
     description = component.description
-    inputs = [(i.name, _plain(i.type), i.doc) for i in description.inputs]
+    inputs = [(i.name, _plain(i.type), i.doc) for i in description.inputs if name not in _PYTHON_COMPONENTS]
     outputs = [
         (o.name, _plain(o.type), o.doc + (o.condition and f" Only with {o.condition}.")) for o in description.outputs
     ]
@@ -74,6 +72,11 @@ def describe(name: str) -> str:
         _table(("Count", "Of"), list(description.counters.items())),
     ]
     return "\n\n".join(part for part in parts if part)
+
+
+def introduction(component: type) -> str:
+    """A class's docstring, without its list of properties or arguments."""
+    return re.split(r"\n\n(?:Properties|Args):", inspect.getdoc(component) or "")[0]
 
 
 def _type(declared: Property) -> str:

@@ -13,6 +13,9 @@ from lundframe.chain import reference
 from lundframe.chain.component import Component
 from lundframe.chain.properties import Property
 
+#: These take other arguments than their description has inputs, so the stubs import them with their own signatures.
+_TYPED_IN_SOURCE = ("Histograms", "Responses")
+
 _HEAD = '''\
 # scripts/regenerate writes this file from the algorithms' `describe`. Do not edit it.
 # fmt: off
@@ -32,7 +35,7 @@ __version__: str'''
 
 def text() -> str:
     """The content of __init__.pyi."""
-    classes = {name: getattr(lundframe, name) for name in reference.summaries()}
+    classes = {name: getattr(lundframe, name) for name in reference.summaries() if name not in _TYPED_IN_SOURCE}
     others = {name: module for name, module in sorted(vars(lundframe)["_MODULES"].items()) if name not in classes}
     imports = "\n".join(f"from lundframe.{module} import {name} as {name}" for name, module in others.items())
     head = _HEAD.format(doc=(lundframe.__doc__ or "").partition("\n")[0], imports=imports)
@@ -49,11 +52,10 @@ def _of_class(component: type[Component]) -> str:
     ending = "" if own[-1].kind == own[-1].POSITIONAL_OR_KEYWORD else ", /"
     keywords = [each for each in properties if each.name not in {parameter.name for parameter in own}]
 
-    summary = (inspect.getdoc(component) or "").partition("\n\nProperties:")[0]
     meanings = inputs | {each.name: _meaning(each) for each in properties}
     arguments = ["Args:", *(f"    {key}: {doc}" for key, doc in meanings.items())]
     base = "Jets" if name == "TruthJets" else "_Algorithm" if hasattr(component, "step") else "_Component"
-    lines = [_docstring([summary, "", *arguments]), ""]
+    lines = [_docstring([reference.introduction(component), "", *arguments]), ""]
     for each in properties if base != "Jets" else ():
         lines += [f"{each.name}: {_type(each)}", _docstring([_meaning(each)])]
     lines += ["", f"def __init__(self, {', '.join(positional)}{ending}{', *,' if keywords else ''}"]

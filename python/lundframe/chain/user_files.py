@@ -85,6 +85,8 @@ class Code:
 
 @dataclass(frozen=True)
 class Copies:
+    """Where the copies of an algorithm's data files have been written."""
+
     folder: Path
     #: For each value that named a file, this has the copy's path from `folder`, which is the same on every machine.
     names: Mapping[str, str]

@@ -10,7 +10,7 @@ from typing import Any
 def add_command(
     commands: Any, name: str, action: Callable[[argparse.Namespace], str], summary: str
 ) -> argparse.ArgumentParser:
-    """`action` returns what to print."""
+    """Adds a subcommand, whose `action` returns what to print."""
     parser: argparse.ArgumentParser = commands.add_parser(
         name, help=summary, description=f"{summary[0].upper()}{summary[1:]}."
     )

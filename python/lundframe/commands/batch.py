@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lundframe.commands import add_command
+from lundframe.commands import add_command, add_may_differ
 from lundframe.commands.jobs import add_job_arguments, job_of
 from lundframe.errors import ConfigurationError, LundframeError
 
@@ -27,14 +27,16 @@ def add_to(commands: Any) -> None:
         "--folder", default=_FOLDER, help="a new folder for the jobs and outputs (default: %(default)s)"
     )
     size = submit.add_mutually_exclusive_group()
-    size.add_argument("--files-per-job", type=int, metavar="N", help="at most (default: 10)")
-    size.add_argument("--jobs", type=int, metavar="N", help="with more jobs than files, files are split too")
+    size.add_argument("--files-per-job", type=int, metavar="N", help="the most files that a job reads (default: 10)")
+    size.add_argument("--jobs", type=int, metavar="N", help="the number of jobs, which may exceed that of the files")
     submit.add_argument("--setup", metavar="SCRIPT", help=f"{_SETUP} (default: use this ROOT)")
 
     status = add_command(commands, "status", _status, "show which batch jobs are done, failed or missing")
     resubmit = add_command(commands, "resubmit", _resubmit, "submit the failed and missing jobs again")
     for parser in (status, resubmit):
-        parser.add_argument("folder", nargs="?", default=_FOLDER, metavar="FOLDER", help="(default: %(default)s)")
+        parser.add_argument(
+            "folder", nargs="?", default=_FOLDER, metavar="FOLDER", help="the submission (default: %(default)s)"
+        )
     for parser in (submit, resubmit):
         parser.add_argument("--time", help="a job's longest run time, such as 90m, 8h or 1:30:00 (default: the site's)")
         parser.add_argument("--memory", help="a job's memory, such as 3000MB or 4GB (default: 2000MB for each core)")
@@ -57,9 +59,7 @@ def add_to(commands: Any) -> None:
         "--output", metavar="FILE", help="the ROOT file, or the samples' folder, to write (default: the submission's)"
     )
     merge.add_argument("--expect", type=int, metavar="N", help="the number of files in the data set of grid jobs")
-    merge.add_argument(
-        "--may-differ", action="append", default=[], metavar="NAME", help="a step or Name.property that may differ"
-    )
+    add_may_differ(merge)
 
     bundle = add_command(commands, "bundle", _bundle, "pack a job for the grid, with the files for PanDA and CRAB")
     add_job_arguments(bundle, inputs="a file like those that it will read, to check the job on", output=None)

@@ -42,10 +42,14 @@ def add_to(commands: Any) -> None:
         parser.set_defaults(export=None)
         return parser
 
-    both, signal = ("signal", "background"), "of the signal (default: %(default)s)"
+    both, signal = ("signal", "background"), "the signal's efficiency (default: %(default)s)"
     roc = add("roc", _roc, "ROC curves, AUC and rejection", *both)
     roc.add_argument(
-        "--efficiency", type=float, nargs="+", action="extend", help="of the signal (default: 0.3 0.4 0.5 0.7)"
+        "--efficiency",
+        type=float,
+        nargs="+",
+        action="extend",
+        help="the signal's efficiencies (default: 0.3 0.4 0.5 0.7)",
     )
     roc.add_argument("--reference", default="", metavar="NAME", help="the ratios' denominator (default: the first)")
 
@@ -68,7 +72,9 @@ def add_to(commands: Any) -> None:
         "working-points", _working_points, "the cuts for some mistag rates, in bins of pt", *both, optional="signal"
     )
     points.add_argument("--mistag", **several, help="the background's efficiencies (default: 0.1 0.05 0.01)")
-    points.add_argument("--pt-edges", **several, metavar="GEV", help="(default: bins that have enough jets)")
+    points.add_argument(
+        "--pt-edges", **several, metavar="GEV", help="the edges in pt (default: bins that have enough jets)"
+    )
     points.add_argument("--export", metavar="FILE.json", help="write the cuts for correctionlib")
     points.set_defaults(export_suffix=".json")
 
@@ -85,7 +91,7 @@ def add_to(commands: Any) -> None:
     jet = add("jet", _jet, "what each emission of one jet adds to its likelihood")
     jet.add_argument("file", metavar="FILE", help="the output of a LikelihoodTagger with contributions=true")
     add_jet_arguments(jet)
-    jet.add_argument("--tagger", default="", metavar="NAME", help="(default: the first)")
+    jet.add_argument("--tagger", default="", metavar="NAME", help="the tagger to explain (default: the first)")
 
 
 def _add_jet_choices(parser: argparse.ArgumentParser) -> None:
@@ -95,7 +101,9 @@ def _add_jet_choices(parser: argparse.ArgumentParser) -> None:
         "mass": "the jets outside it fail every cut; sculpting and ddt leave them out",
     }
     for name, effect in windows.items():
-        parser.add_argument(f"--{name}", default=f"LundJet_{name}", metavar="BRANCH", help="(default: %(default)s)")
+        parser.add_argument(
+            f"--{name}", default=f"LundJet_{name}", metavar="BRANCH", help=f"the jets' {name} (default: %(default)s)"
+        )
         parser.add_argument(f"--{name}-window", type=float, nargs=2, metavar=("LOW", "HIGH"), help=f"in GeV; {effect}")
     add_may_differ(parser)
 

@@ -20,9 +20,7 @@ def add_to(commands: Any) -> None:
     add_job_arguments(run)
     run.add_argument("--executor", choices=["local", "dask"], help="where to run (default: local)")
     run.add_argument("--scheduler", metavar="ADDRESS", help="the address or scheduler file of a running Dask cluster")
-    run.add_argument(
-        "--workers", type=int, metavar="N", help="for the Dask cluster that it starts (default: all cores)"
-    )
+    run.add_argument("--workers", type=int, metavar="N", help="the workers of a new Dask cluster (default: all cores)")
     run.add_argument("--dry-run", action="store_true", help="check everything and show the job, but write nothing")
 
     add_command(commands, "list", _list, "list the algorithms")
@@ -69,14 +67,14 @@ def add_job_arguments(parser: argparse.ArgumentParser, *, inputs: str = _INPUTS,
         "--copy": "input branches to write too, with wildcards",
         "--drop": "branches not to write, with wildcards",
         "--varied": "branches to write for each variation too, with wildcards",
-        "--scale-factors": "further factors of the event weight, which a sample's sum of weights is without",
+        "--scale-factors": "further factors of the event weight, which do not enter a sample's sum of weights",
         "--event-id": "the columns that tell events apart (default: the layout's event numbers)",
     }.items():
         parser.add_argument(flag, nargs="+", action="extend", metavar="BRANCH", help=meaning)
     parser.add_argument(
         "--weight", nargs="*", action="extend", metavar="BRANCH", help="the factors of the event weight, if any"
     )
-    parser.add_argument("--format", choices=["ttree", "rntuple"], help="of the output (default: ttree)")
+    parser.add_argument("--format", choices=["ttree", "rntuple"], help="the output's format (default: ttree)")
     parser.add_argument("--timeout", type=float, metavar="SECONDS", help="how long to wait for a server (default: 60)")
 
 

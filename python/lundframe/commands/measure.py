@@ -44,7 +44,9 @@ def add_to(commands: Any) -> None:
         "--min-significance", type=float, default=0, metavar="Z", help="leave out less significant sources (default: 0)"
     )
     published = unfold.add_argument_group("outputs")
-    published.add_argument("--output", default="unfolded.root", metavar="FILE", help="(default: unfolded.root)")
+    published.add_argument(
+        "--output", default="unfolded.root", metavar="FILE", help="the file to write (default: unfolded.root)"
+    )
     published.add_argument("--hepdata", metavar="FOLDER", help="also write a HEPData submission to this new folder")
     published.add_argument("--yoda", metavar="FILE", help="also write reference data for Rivet, as ANALYSIS.yoda")
     sources.add_about(published)
@@ -66,7 +68,7 @@ def add_to(commands: Any) -> None:
     )
     _add_files(export, "--data", "the data's outputs, for roounfold and tunfold (default: FILE, as a closure test)")
     export.add_argument("--emissions", type=int, default=40, metavar="N", help="per jet, for omnifold (default: 40)")
-    export.add_argument("--output", metavar="FILE", help="(default: LIBRARY.root, or omnifold.npz)")
+    export.add_argument("--output", metavar="FILE", help="the file to write (default: LIBRARY.root, or omnifold.npz)")
     add_may_differ(export)
 
 
@@ -115,7 +117,7 @@ class _Samples:
         self.simulated = [*self.simulation, *others]
 
     def histograms(self) -> dict[str, str]:
-        """For each result, the histogram that it is of. One that the sources name themselves needs no name."""
+        """The histogram to unfold for each result, by the result's name, which is "" if the sources name it."""
         from lundframe.measurement import places
 
         path, named = places.resolve(self.simulation or self.data, simulated=True)[0]

@@ -75,8 +75,10 @@ def add_to(commands: Any) -> None:
     refuse_repeated_options(every)
     every.add_argument("result", metavar="RESULT", help=_RESULT)
     every.add_argument("--samples", metavar="FOLDER", help="the folder that was unfolded, for stacks and responses")
-    every.add_argument("--output", default="figures", metavar="FOLDER", help="(default: figures)")
-    every.add_argument("--format", choices=["pdf", "png", "svg"], default="pdf", help="(default: pdf)")
+    every.add_argument("--output", default="figures", metavar="FOLDER", help="the folder to write (default: figures)")
+    every.add_argument(
+        "--format", choices=["pdf", "png", "svg"], default="pdf", help="the figures' format (default: pdf)"
+    )
     every.add_argument("--title", default="", help="with LaTeX between dollar signs")
     sources.add_about(every)
     add_may_differ(every)
@@ -150,7 +152,7 @@ def _about(arguments: argparse.Namespace, source: str) -> About:
 
 
 def _densities(arguments: argparse.Namespace) -> dict[str, Density]:
-    """A published table is read last, since it may need the bins of another source."""
+    """Reads the sources. A published table is read last, since it may need the bins of another source."""
     from lundframe.measurement import read_density
     from lundframe.measurement.sources import is_published
 
@@ -163,7 +165,7 @@ def _densities(arguments: argparse.Namespace) -> dict[str, Density]:
 
 
 def _with_predictions(arguments: argparse.Namespace) -> dict[str, Density]:
-    """The sources, and then the truth of the generators that have unfolded the first, and the further predictions."""
+    """The sources, then the truth level of the simulations that the first was unfolded with, then each --prediction."""
     from lundframe.measurement import places, read_unfolded
     from lundframe.measurement.sources import is_unfolded
 

@@ -25,7 +25,7 @@ def add_to(commands: Any) -> None:
     weights = add("weights", _weights, "write the normalised weights and all their variations")
     for parser in (efficiency, weights):
         parser.add_argument("files", nargs="+", metavar="FILE", help="all outputs of one sample with a LundReweighter")
-        parser.add_argument("--name", default="", help="that of the LundReweighter, where the job has several")
+        parser.add_argument("--name", default="", help="the LundReweighter's name, where the job has several")
         parser.add_argument("--restore-pt", action="store_true", help="also keep the jets' pt spectrum as it was")
     efficiency.add_argument(
         "--cut", required=True, action="append", help="on branches, as in 'Tau_tau21 < 0.4 && 65 < Groomed_mass < 105'"
@@ -33,7 +33,9 @@ def add_to(commands: Any) -> None:
     efficiency.add_argument(
         "--select", action="append", default=[], metavar="CUT", help="the jets of the denominator (default: all)"
     )
-    weights.add_argument("--output", default="weights.root", metavar="FILE", help="(default: %(default)s)")
+    weights.add_argument(
+        "--output", default="weights.root", metavar="FILE", help="the file to write (default: %(default)s)"
+    )
 
     ratio = add("ratio", _ratio, "derive a ratio from the outputs of options/reweight_planes.py")
     several: dict[str, Any] = {"nargs": "+", "action": "extend", "default": []}
@@ -49,7 +51,9 @@ def add_to(commands: Any) -> None:
         "--b-jets", metavar="SOURCE", help="simulated jets of two b quarks, for their uncertainty", **several
     )
     ratio.add_argument("--ignore", metavar="PROCESS", help="a process of the folder that has no part in it", **several)
-    ratio.add_argument("--output", default="ratio.root", metavar="FILE", help="(default: %(default)s)")
+    ratio.add_argument(
+        "--output", default="ratio.root", metavar="FILE", help="the file to write (default: %(default)s)"
+    )
 
 
 def _efficiency(arguments: argparse.Namespace) -> str:

@@ -42,7 +42,7 @@ def folder_of(source: str) -> str:
 
 
 def in_folder(source: str, folder: str) -> str:
-    """Beside a folder of samples, a bare name is one of its processes."""
+    """Where the data are a folder of samples, this takes a bare name for one of its processes."""
     from lundframe.measurement import places
 
     path = places.split(source)[0]
@@ -104,7 +104,7 @@ def results_in(source: str) -> list[str]:
 
 
 def of_histogram(source: str, histogram: str) -> str:
-    """The source, now of that histogram unless it names one itself. A published table's names are its own."""
+    """Adds the histogram's name to a source, unless that names one itself or is a published table."""
     from lundframe.measurement import places, sources
 
     return source if sources.is_published(source) else places.with_histogram(source, histogram)[0]

@@ -60,7 +60,9 @@ def add_to(commands: Any) -> None:
     train.add_argument("--tree", help="the inputs' tree or RNTuple, where they have several")
     train.add_argument("--entries", type=int, metavar="N", help="use only the first N entries of each file")
     train.add_argument("--epochs", type=int, metavar="N", help="the most epochs, or trees")
-    train.add_argument("--seed", type=int, default=Training.seed, help="of the split, the weights and the order")
+    train.add_argument(
+        "--seed", type=int, default=Training.seed, help="seeds the split, the initial weights and the order"
+    )
     train.add_argument("--bfloat16", action="store_true", help="multiply in 16 bits, for hardware that has them")
     train.add_argument("--threads", type=int, default=1, metavar="N", help="cores to use (default: 1)")
 

@@ -21,7 +21,7 @@ def combined(parts: Iterable[tuple[float, float]]) -> float:
 
 
 def are_alike(parts: Iterable[tuple[float, float]]) -> bool:
-    """Whether parts, as for `combined`, can be of one process."""
+    """Whether the parts, each with its events and its σ, can come from one process."""
     precise = [cross_section for events, cross_section in parts if events >= _EVENTS_TO_COMPARE]
     return not precise or max(precise) <= _LARGEST_RATIO * min(precise)
 

@@ -19,7 +19,7 @@ COUNTS = "lundframe_counts"
 #: Where events are written that pass the filters only under a variation, this branch says which pass nominally.
 PASSES = "Output_passes"
 
-#: All that a job's results depend on. docs/output.md lists the keys.
+#: A record has everything that a job's results depend on. docs/output.md lists the keys.
 Record = dict[str, Any]
 
 

@@ -1,4 +1,4 @@
-"""From what users type to a list of input files: paths, globs, URLs and list files."""
+"""Turns the paths, globs, URLs and list files that users type into a list of input files."""
 
 from __future__ import annotations
 

@@ -48,7 +48,7 @@ class InputFile:
     @classmethod
     def of_foreign(cls, path: str, tree: str, friends: Sequence[str]) -> InputFile:
         trees.require_no_friends(path, friends)
-        found = foreign.survey(path, tree)
+        found = foreign.contents_of(path, tree)
         return cls(path, found.tree, found.entries, found.digest, found.columns, found.cross_section, is_foreign=True)
 
     def __str__(self) -> str:

@@ -22,9 +22,9 @@ class Kind:
     """The kind of ROOT file that a command writes."""
 
     description: str
-    #: Only this kind has an object of this name.
+    #: A file is recognised as this kind by an object with this name.
     mark: str
-    #: This lists a file with the library that the command has: a node has no uproot, and unfolding needs no ROOT.
+    #: This lists a file's objects, with ROOT or with uproot: a batch node has no uproot, and unfolding needs no ROOT.
     objects_in: Callable[[Path], Iterable[str]] = opening.trees_in
 
 
@@ -47,7 +47,7 @@ def checked_path(name: str | os.PathLike[str], suffixes: Sequence[str], protecte
 
 
 def checked_root_path(name: str | os.PathLike[str], kind: Kind, protected: Iterable[str] = ()) -> Path:
-    """Works as `checked_path` does. A ROOT file there must be of the same kind, as any other may be someone's data."""
+    """Works as `checked_path` does, but replaces a ROOT file only if it is of this kind. Any other may be data."""
     path = checked_path(name, [".root"], protected)
     try:
         with path.open("rb") as file:
@@ -101,7 +101,7 @@ def _in_writable_folder(path: Path) -> Path:
 
 @contextmanager
 def scratch_beside(path: Path) -> Iterator[str]:
-    """A hidden folder on the output's file system, removed afterwards. Its failures are the output's."""
+    """Gives a hidden folder beside the output, and removes it afterwards. A failure to write is an OutputError."""
     try:
         with temporary.folder(".lundframe-partial-", path.parent) as folder:
             yield folder

@@ -41,9 +41,9 @@ class Aspect(Flag):
 
 @dataclass(frozen=True)
 class Result:
-    """What one step of one job has made."""
+    """The result of one step of one job, or the job's whole output, as the object of a comparison."""
 
-    #: Messages call it by this name, which is usually its file's.
+    #: Messages call the result by this label, which is usually the path of its file.
     label: str
     record: Record
     #: The name of the step. Without one, the result is the job's whole output.
@@ -67,7 +67,7 @@ def owner_of(column: str, steps: Iterable[str]) -> str | None:
 
 
 def jets_of(inputs: Sequence[str], jets_input: int, earlier: Mapping[str, str | None]) -> str | None:
-    """The step that numbered the jets of one of a step's inputs. `earlier` has that answer for each earlier step."""
+    """The step that numbered the jets in `inputs[jets_input]`. `earlier` has the same for each earlier step."""
     source = owner_of(inputs[jets_input], earlier) if inputs else None
     return earlier[source] if source else None
 
@@ -100,7 +100,7 @@ def require_alike(results: Sequence[Result], aspects: Aspect, may_differ: Collec
 
 
 def mismatch_within(jobs: Sequence[Record]) -> str:
-    """A clause on why the events of one file's jobs are not those of a single analysis, or "" if they are."""
+    """Says why the jobs in one file are not parts of a single analysis. It is "" if they are."""
     if len(jobs) == 1:
         return ""
     results = [Result("the file", job) for job in jobs]
@@ -122,7 +122,7 @@ def _first_difference(results: Sequence[Result], aspects: Aspect, may_differ: Co
 
 
 def shared_input(results: Sequence[Result]) -> str:
-    """A clause on an input whose events are in more than one place, even as a copy under another name, or else ""."""
+    """Says which input's events are in two results, even as a copy under another name. It is "" if none are."""
     ranges = defaultdict(list)
     for result in results:
         for file in result.record["inputs"]:
@@ -146,6 +146,7 @@ def merged_seeds(samples: Iterable[Mapping[str, int]]) -> dict[str, int]:
 
 
 def require_distinct_seeds(samples: Iterable[Mapping[str, int]]) -> None:
+    """Refuses events whose numbers repeat so often that their random numbers would be correlated."""
     events = merged_seeds(samples).values()
     if (sharing := sum(count**2 for count in events) / max(sum(events), 1)) > _MOST_EVENTS_PER_SEED:
         raise ConfigurationError(
@@ -209,7 +210,7 @@ class _Comparison:
             yield from self._of_outputs(first.record, second.record)
 
     def _with_role(self, side: int, *roles: str) -> list[str]:
-        """The steps of those roles that come before the result, and that are not allowed to differ."""
+        """The steps with these roles that come before the result, except for those that may differ."""
         result, names = self._results[side], list(self._steps[side])
         if last := result.filtered_for or result.step:
             names = names[: names.index(last)]

@@ -17,14 +17,17 @@ def _has_steps(folder: Path) -> bool:
     return any(not path.suffix for path in folder.glob("*"))
 
 
-def claim(folder: Path, settings: object, foreign: str) -> Path:
-    """Makes the folder, or takes it over unless it holds a finished step with other settings, or foreign files."""
+def claim(folder: Path, settings: object, other_content: str) -> Path:
+    """Makes the folder, or goes on in it. It is refused if it holds other files, or steps with other settings.
+
+    The error calls those `other_content`.
+    """
     record, text = folder / "settings.json", json.dumps(settings)
     same = record.exists() and record.read_text() == text
     if not same and record.exists() and (folder / _FAILED).exists():
         shutil.rmtree(folder)
     if not same and (_has_steps(folder) if record.exists() else any(folder.glob("*"))):
-        raise ConfigurationError(f"{folder} holds {foreign}: remove it, or choose another output")
+        raise ConfigurationError(f"{folder} holds {other_content}: remove it, or choose another output")
     folder.mkdir(exist_ok=True)
     record.write_text(text)
     (folder / _FAILED).unlink(missing_ok=True)
@@ -32,7 +35,7 @@ def claim(folder: Path, settings: object, foreign: str) -> Path:
 
 
 def give_up(folder: Path) -> None:
-    """After an error. The same settings can still go on from the finished steps, and corrected ones start afresh."""
+    """Marks the folder as failed. A run with the same settings then goes on from it, and any other starts afresh."""
     if _has_steps(folder):
         with suppress(OSError):  # the disk may be what has failed
             (folder / _FAILED).touch()

@@ -1,4 +1,4 @@
-"""Reads which sample an output is of, and the factor that normalises its sums. It needs no ROOT."""
+"""Reads which sample an output belongs to, and the factor that normalises its sums. It needs no ROOT."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ from lundframe.files import cross_sections, formats, reading
 
 @dataclass(frozen=True)
 class StoredSample:
+    """The sample that an output belongs to, with what normalises it."""
+
     name: str
     process: str
     data: bool
@@ -54,7 +56,7 @@ def sample_of(path: str | os.PathLike[str]) -> StoredSample | None:
 
 
 def scales_of(paths: Sequence[str | os.PathLike[str]]) -> list[float]:
-    """The factors on the weights of outputs that are to be used together. Those without a sample have 1."""
+    """The factor on the weights of each of some outputs that are used together. An output without a sample has 1."""
     found = [(path, sample_of(path)) for path in paths]
     firsts: dict[str, tuple[object, StoredSample]] = {}
     for path, sample in found:
@@ -120,6 +122,7 @@ def records_of(paths: Iterable[Path]) -> dict[Path, formats.Record]:
 
 
 def _stated(path: str | os.PathLike[str], jobs: list[formats.Record]) -> formats.Record:
+    """What the jobs in one file state of their sample, on which they must agree."""
     first, *others = map(formats.sample_settings, jobs)
     if any(other != first for other in others):
         raise ConfigurationError(

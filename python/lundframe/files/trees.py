@@ -64,6 +64,7 @@ def chosen(owner: str, path: str, stored: Sequence[str], wanted: str, setting: s
 
 
 def listed(names: Sequence[str]) -> str:
+    """The first names, for a message."""
     return ", ".join(names[:12]) + (", ..." if len(names) > 12 else "")
 
 
@@ -102,7 +103,7 @@ def friend_of(input_path: str, friend: str) -> tuple[str, str]:
 
 
 def with_full_path(friend: str) -> str:
-    """The same friend, for a process with another working folder."""
+    """Makes the path of a friend's file absolute, for a process with another working folder."""
     friend = friend.strip()
     if not friend:
         raise ConfigurationError("Job: a friend has an empty name")

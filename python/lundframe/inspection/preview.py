@@ -9,13 +9,13 @@ from typing import Protocol
 
 from lundframe.chain.readers import Jets
 from lundframe.errors import ConfigurationError
-from lundframe.files.layouts.possible_links import Profile
 from lundframe.files.opening import InputFile
+from lundframe.inspection.link_columns import Profile
 
-#: A profile is of this many entries.
+#: A profile covers this many entries.
 PROFILED_ENTRIES = 100
 #: A trial keeps these branches of its jets, where they have them.
-KEPT = ("pt", "mass", "closure")
+JET_BRANCHES = ("pt", "mass", "closure")
 
 
 class NeedsRootError(ConfigurationError):
@@ -28,9 +28,9 @@ class Trial:
 
     #: For each step, this has the words for each of its counters.
     counters: Mapping[str, Mapping[str, str]]
-    #: These go by "Step.counter".
+    #: This has each count, under the name "Step.counter".
     counts: Mapping[str, float]
-    #: For each of KEPT, this has the values of all jets.
+    #: For each of JET_BRANCHES, this has the values of all jets.
     jets: Mapping[str, Sequence[float]]
     #: This is the value of C++'s Identification.
     identification: int
@@ -52,10 +52,10 @@ class Preview(Protocol):
         """C++'s `numberType` of each column that holds numbers."""
 
     def profiles(self, types: Mapping[str, str]) -> dict[str, Profile]:
-        """`types` is a part of the `number_types`. A column that cannot be read has no numbers in any entry."""
+        """Profiles some of the columns of `number_types`. One that cannot be read has no numbers in any entry."""
 
     def first_arrays(self, columns: Sequence[str]) -> list[Sequence[float]]:
         """The numbers of each column in the first entry. There may be none unless they are flat arrays."""
 
-    def tried(self, reader: Jets, reading: int = 0) -> Trial:
-        """`reading` is a position among the readings of the reader's collection."""
+    def try_reading(self, reader: Jets, reading: int = 0) -> Trial:
+        """Runs the reader on the first entries. `reading` is a position among the readings of its collection."""

@@ -13,23 +13,27 @@ from lundframe.chain.properties import as_keywords
 from lundframe.chain.readers import Jets
 from lundframe.errors import ConfigurationError
 from lundframe.files.layouts import Collection, Reading
-from lundframe.files.layouts.layout import looks_large, looks_like_truth, radius_in
-from lundframe.files.layouts.lookalikes import Table, numbered_features, table_of_features, tables_in
-from lundframe.files.layouts.possible_links import Profile, likeliest_links
-from lundframe.inspection.preview import KEPT, Preview
+from lundframe.files.layouts.names import looks_large, looks_like_truth, radius_in
+from lundframe.inspection.link_columns import Profile, likeliest_links
+from lundframe.inspection.momentum_columns import Table, numbered_features, table_of_features, tables_in
+from lundframe.inspection.preview import JET_BRANCHES, Preview
 
 _MOST_TABLES, _MOST_LINKS = 4, 20
 # The hardest particle of a typical entry is below this in GeV, and above it in MeV.
 _HARDEST_IN_GEV = 3000
 # A trial measures the closure, and so rejects no jet for it.
 _ANY_CLOSURE = {"closure_tolerance": 1e9, "write_closure": True}
-_DEFAULT_TOLERANCE = 0.25
-# A misfit is about |closure - 1|. The first is that of jets with no stored pt, and below the second the search ends.
-_UNCHECKED, _EXACT = 0.2, 0.03
+_DEFAULT_TOLERANCE = Jets.properties["closure_tolerance"].default
+# A misfit is about |closure - 1|. Jets without a stored pt, and so without a closure, get this one.
+_UNCHECKED = 0.2
+# The search ends once a misfit is below this.
+_EXACT = 0.03
 
 
 @dataclass(frozen=True)
 class Attempt:
+    """One guess at how to read the jets, and how well it has worked."""
+
     #: This says which particles, jets and link were tried.
     subject: str
     reading: Reading
@@ -48,7 +52,7 @@ class Search:
 
 
 def search(preview: Preview) -> Search:
-    tables, profiles, integers = _survey(preview)
+    tables, profiles, integers = _tables_and_profiles(preview)
 
     def size(table: Table) -> float:
         return profiles[table.first_column].mean_size
@@ -80,7 +84,7 @@ def search(preview: Preview) -> Search:
     return Search(particles, jets, attempts, _whole_event(particles[0], profiles) if particles else None)
 
 
-def _survey(preview: Preview) -> tuple[list[Table], dict[str, Profile], dict[str, Profile]]:
+def _tables_and_profiles(preview: Preview) -> tuple[list[Table], dict[str, Profile], dict[str, Profile]]:
     """Returns the tables, the profiles of their columns, and those of the arrays of integers."""
     types = {column: kind for column, kind in sorted(preview.number_types().items()) if kind.count("[") <= 2}
     tables = tables_in(types)
@@ -98,7 +102,7 @@ def _survey(preview: Preview) -> tuple[list[Table], dict[str, Profile], dict[str
 
 
 def _of_particles(table: Table, profiles: Mapping[str, Profile]) -> Reading:
-    """Leaves out the columns whose values show that they are not what their names suggest, and the weight."""
+    """The properties that read a table as particles, without the weight or any column whose values belie its name."""
     columns = {key: column for key, column in table.columns.items() if key != "weight"}
     # Pions have the id 211. A column that only numbers the particles stays below their number.
     if ids := profiles.get(columns.get("pdg_id", "")):
@@ -114,12 +118,12 @@ def _of_particles(table: Table, profiles: Mapping[str, Profile]) -> Reading:
 def _likeliest(all_jets: Sequence[Table], particles: Table) -> Sequence[Table | None]:
     """The jets that these particles may belong to, by their names."""
 
-    def unlikeliness(jets: Table) -> tuple[int, ...]:
+    def rank(jets: Table) -> tuple[int, ...]:
         is_of_other_level = looks_like_truth(jets.name) != looks_like_truth(particles.name)
         shared = len(commonprefix([jets.name, particles.name]))
         return is_of_other_level, -(shared // 3), "sub" in jets.name.lower(), not looks_large(jets.name), len(jets.name)
 
-    return sorted(all_jets, key=unlikeliness)[:_MOST_TABLES] or [None]
+    return sorted(all_jets, key=rank)[:_MOST_TABLES] or [None]
 
 
 def _links(
@@ -154,11 +158,11 @@ def _readings(
 
 def _attempt(preview: Preview, subject: str, reading: Reading) -> Attempt:
     try:
-        trial = preview.tried(Jets("LundJet", **reading, **_ANY_CLOSURE))
+        trial = preview.try_reading(Jets("LundJet", **reading, **_ANY_CLOSURE))
     except ConfigurationError as error:
         return Attempt(subject, reading, str(error).rpartition(": ")[2])
     counts = {name.removeprefix("LundJet."): count for name, count in trial.counts.items()}
-    pts, masses, closures = (trial.jets[name] for name in KEPT)
+    pts, masses, closures = (trial.jets[name] for name in JET_BRANCHES)
     good = [(pt, mass, closure) for pt, mass, closure in zip(pts, masses, closures, strict=True) if pt > 0]
     filled = counts["jets"] - counts["empty"]
     if len(good) <= 0.8 * filled or filled < counts["jets"] / 4:

@@ -39,7 +39,7 @@ Opened = tuple[InputFile, dict[str, StoredColumn]]
 
 @contextmanager
 def of_foreign_file(path: str, tree: str, friends: Sequence[str], entries: int) -> Iterator[Opened]:
-    """Its columns give at most that many entries."""
+    """Opens a file that is not ROOT's. Its columns give at most the first `entries`."""
     file = InputFile.of_foreign(path, tree, friends)
     with foreign.table_in(path, tree) as table:
         blocks = cache(lambda source: foreign.first_blocks(path, source, min(entries, file.entries)))
@@ -68,7 +68,7 @@ def _trees_in(file: Any) -> list[str]:
 
 @contextmanager
 def of_root_file(path: str, tree: str, friends: Sequence[str], entries: int) -> Iterator[Opened]:
-    """Its columns give at most that many entries. A friend's column is hidden by an earlier one of its name."""
+    """Opens a ROOT file, whose columns give at most the first `entries`. An earlier column hides a friend's."""
     with ExitStack() as stack:
         opened = cache(lambda name: stack.enter_context(reading.opened_root(name)))
         parts = trees.with_friends(path, tree, friends, lambda name: _trees_in(opened(name)))
@@ -85,7 +85,7 @@ def of_root_file(path: str, tree: str, friends: Sequence[str], entries: int) -> 
 
 
 def _columns_of(joined: Sequence[Any], entries: int) -> dict[str, StoredColumn]:
-    """The entries of these trees follow one another."""
+    """The columns of trees whose entries follow one another."""
 
     @cache
     def stored(branch: str) -> ak.Array:

@@ -13,9 +13,9 @@ from lundframe.chain.expressions import Define
 from lundframe.chain.readers import Jets
 from lundframe.errors import CompilationError, ConfigurationError, InputError
 from lundframe.files import opening
-from lundframe.files.layouts.possible_links import Profile
 from lundframe.files.opening import InputFile
-from lundframe.inspection.preview import KEPT, PROFILED_ENTRIES, Trial
+from lundframe.inspection.link_columns import Profile
+from lundframe.inspection.preview import JET_BRANCHES, PROFILED_ENTRIES, Trial
 from lundframe.job import Job
 from lundframe.run import layout_detection, review
 from lundframe.run.plan import Plan, Reference, event_loop
@@ -37,11 +37,11 @@ class RootPreview:
         yield cls(opening.open_inputs([path], tree, friends=friends)[0])
 
     def number_types(self) -> dict[str, str]:
-        types = self._asked(lambda loop: {name: str(loop.numberTypeOf(name)) for name in self.file.columns})
+        types = self._query(lambda loop: {name: str(loop.numberTypeOf(name)) for name in self.file.columns})
         return {name: kind for name, kind in types.items() if kind}
 
     def profiles(self, types: Mapping[str, str]) -> dict[str, Profile]:
-        rows = json.loads(self._asked(lambda loop: str(loop.profile(interpreter.strings(types)))))
+        rows = json.loads(self._query(lambda loop: str(loop.profile(interpreter.strings(types)))))
         return {
             name: Profile(types[name].count("["), *([entry[i] for entry in own] for i in range(3)))
             for name, own in zip(types, rows, strict=True)
@@ -54,11 +54,11 @@ class RootPreview:
             return [list(interpreter.cpp().readBranch(path, array.name)) for array in arrays]
         return []
 
-    def tried(self, reader: Jets, reading: int = 0) -> Trial:
+    def try_reading(self, reader: Jets, reading: int = 0) -> Trial:
         plan = Plan(Job(chain=[reader], weight=[]), Reference(self.file, {reader.name: reading}))
         last = plan.steps[-1]
         with layout_detection.trial(plan, self.file) as (outcome, written):
-            branches = {name: branch for name in KEPT if (branch := f"{last.name}_{name}") in last.branches}
+            branches = {name: branch for name in JET_BRANCHES if (branch := f"{last.name}_{name}") in last.branches}
             jets = {name: list(interpreter.cpp().readBranch(written, branch)) for name, branch in branches.items()}
         try:
             review.review_file(plan, outcome.counts)
@@ -68,7 +68,7 @@ class RootPreview:
         counters = {step.name: step.description.counters for step in plan.steps}
         return Trial(counters, outcome.counts, jets, int(last.cpp.lineage.identification), refusal)
 
-    def _asked(self, question: Callable[[Any], T]) -> T:
+    def _query(self, question: Callable[[Any], T]) -> T:
         """Asks a lundframe::EventLoop over the entries of a profile, in a subprocess."""
 
         def ask() -> T:

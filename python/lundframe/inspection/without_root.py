@@ -14,10 +14,10 @@ from lundframe.chain.component import Component
 from lundframe.chain.readers import Jets
 from lundframe.errors import ConfigurationError
 from lundframe.files import foreign
-from lundframe.files.layouts.possible_links import Profile
 from lundframe.files.opening import InputFile
 from lundframe.inspection import stored_columns
-from lundframe.inspection.preview import KEPT, PROFILED_ENTRIES, NeedsRootError, Trial
+from lundframe.inspection.link_columns import Profile
+from lundframe.inspection.preview import JET_BRANCHES, PROFILED_ENTRIES, NeedsRootError, Trial
 from lundframe.inspection.stored_columns import StoredColumn
 from lundframe.run.layout_detection import ENTRIES
 
@@ -48,7 +48,7 @@ class ArrayPreview:
     def first_arrays(self, columns: Sequence[str]) -> list[Sequence[float]]:
         return [first for name in columns for first in self._by_entry(name, min(self.file.entries, 1))]
 
-    def tried(self, reader: Jets, reading: int = 0) -> Trial:
+    def try_reading(self, reader: Jets, reading: int = 0) -> Trial:
         collection = reader.source(self.file.columns)
         components: list[Component] = [reader]
         if collection.finder:
@@ -56,7 +56,7 @@ class ArrayPreview:
             components = [event, builtin("JetFinder")(reader.name, event, **collection.finder)]
         chain = chains.built(components, {components[0].name: collection.readings[reading]})
         last, columns = chain.steps[-1], {name: self.columns[name].read() for name in chain.cpp.columns()}
-        branches = {name: branch for name in KEPT if (branch := f"{last.name}_{name}") in last.branches}
+        branches = {name: branch for name in JET_BRANCHES if (branch := f"{last.name}_{name}") in last.branches}
         filled = chain.run(min(self.file.entries, ENTRIES), columns, {b: last.branches[b] for b in branches.values()})
         try:
             chain.review(filled.sums)

@@ -54,7 +54,7 @@ def colour_map(
     colours: str = "viridis",
     ticks: Any = None,
 ) -> Figure:
-    """The colour bar ends in a point where values lie beyond it."""
+    """Draws values in colour. The colour bar ends in a point where values lie beyond it."""
     if len(binning.axes) != 2:
         raise ConfigurationError(f"a map needs a histogram with two axes, but this one has {len(binning.axes)}")
     x, y = binning.axes
@@ -93,7 +93,7 @@ def ratio(
     pt: float | None = None,
     highest: float | None = None,
 ) -> Figure:
-    """The scale is logarithmic from 1/`highest` to `highest`. Bins are marked as in `plane`."""
+    """Draws a ratio on a logarithmic scale from 1/`highest` to `highest`. Bins are marked as in `plane`."""
     numerator.binning.require_same_axes(denominator.binning, "the two densities")
     (above, above_error), (below, below_error) = (
         (d.values[index], d.errors[:, index].max(axis=0))

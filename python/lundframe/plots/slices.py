@@ -37,8 +37,9 @@ def slices(
     pt: float | None = None,
     scale: style.Scale = "linear",
 ) -> Figure:
-    """`fixed` is the name of an axis, or "angle" for the first and "variable" for the second.
+    """Draws the slices in which the axis `fixed` is from `low` to `high`, and their ratios to the first.
 
+    `fixed` is the name of an axis, or "angle" for the first and "variable" for the second.
     Data are points, with bars for their statistical errors and a grey band for the total ones. The others are lines.
     """
     stated = [density.binning for density in densities.values() if density.binning.settings]
@@ -111,7 +112,7 @@ def _draw_line(axes: Axes, profile: Profile, scale: Array, colour: str, dash: st
 
 
 def ratio_range(profiles: Iterable[Profile], reference: Profile) -> tuple[float, float]:
-    """The range is wide enough for the bins where the reference is well known."""
+    """The range of a panel of ratios, which is wide enough for the bins where the reference is well known."""
     known = reference.errors[1] < 0.3 * reference.values
     spread = [(np.abs(p.values - reference.values) + p.errors[1])[known] / reference.values[known] for p in profiles]
     reach = float(np.clip(1.15 * np.nanmax(np.concatenate([[0 if known.any() else 1], *spread])), 0.1, 1))

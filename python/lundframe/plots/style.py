@@ -53,7 +53,7 @@ def styled() -> AbstractContextManager[None]:
 
 
 def new_figure(size: tuple[float, float] = SIZE) -> Figure:
-    """It has a canvas, since mplhep measures its labels on one."""
+    """Makes a figure with a canvas, since mplhep measures its labels on one."""
     return FigureCanvasAgg(Figure(figsize=size, layout="constrained")).figure
 
 
@@ -153,7 +153,7 @@ def labelled(figure: Figure, about: About) -> Figure:
 
 
 def _with_prefix(value: float, units: tuple[str, ...]) -> str:
-    """Each unit is 1000 times the one before."""
+    """Writes a value in the most fitting of the units, of which each is 1000 times the one before."""
     power = int(np.clip(np.log10(value) // 3, 0, len(units) - 1))
     return f"{value / 1000**power:.3g} {units[power]}"
 
@@ -167,13 +167,13 @@ def label_axes(figure: Figure, x: str | None, y: str | None) -> None:
 
 
 def _panels(figure: Figure) -> list[tuple[Axes, SubplotSpec]]:
-    """The axes that are no colour bars, each with its place."""
+    """The axes that are not colour bars, each with its place."""
     return [(axes, place) for axes in figure.axes if (place := axes.get_subplotspec())]
 
 
 @contextmanager
 def _drawing() -> Iterator[None]:
-    """Mistakes in LaTeX show only when a figure is drawn."""
+    """Reports mistakes in LaTeX, which show only when a figure is drawn."""
     try:
         with styled():
             yield

@@ -70,7 +70,7 @@ def _condition(node: ast.expr, values: Mapping[str, Array]) -> Any:
 
 
 def _value(node: ast.expr, values: Mapping[str, Array]) -> Any:
-    """All values are doubles, whatever the branch's type."""
+    """Evaluates a part of a cut in double precision, whatever the branches' types."""
     match node:
         case ast.Name(name) if name.startswith("_"):
             result: Any = values[name[1:]]

@@ -28,7 +28,7 @@ _PAIRS = {
 
 @dataclass(frozen=True)
 class ScaleFactor:
-    """The errors of the three estimates are those from the sample's own size."""
+    """A cut's efficiencies and their ratio. The error of each estimate is the statistical one of the sample."""
 
     #: The number of selected jets, and how many of them have no prong and so the weight 1.
     jets: int

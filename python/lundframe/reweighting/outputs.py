@@ -79,7 +79,7 @@ class Outputs:
         self._kept = kept
 
     def values(self, branches: Sequence[str]) -> dict[str, Array]:
-        """Each branch's value for each jet, in the order of `parts`. It may be of the event or of other jets."""
+        """Each branch's value for each jet, in the order of `parts`. A branch may be the event's or other jets'."""
         found: dict[str, list[Array]] = {branch: [] for branch in branches}
         for path in self.paths:
             with reading.opened(path) as (file, jobs), blamed_on(path):

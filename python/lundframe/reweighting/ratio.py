@@ -30,7 +30,7 @@ class Fit:
 
 @dataclass(frozen=True)
 class Ratio:
-    """The histograms and the fits have their names in the file."""
+    """The contents of a ratio file. The histograms and the fits are under the names that they have in it."""
 
     edges: tuple[Array, Array, Array]
     histograms: dict[str, Table]

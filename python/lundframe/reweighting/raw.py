@@ -29,7 +29,7 @@ _GIVES_FACTOR, _FILLS_PLANE = 1, 2
 
 @dataclass(frozen=True)
 class RawWeights:
-    """Some events' jets, one after another."""
+    """The weights of some events' jets before they are normalised, with the cells of their emissions."""
 
     #: The weights as [jet, weight], in the order of STORED.
     stored: Array

@@ -237,7 +237,7 @@ class Plan:
 def event_loop(file: InputFile, entries: range) -> Iterator[Any]:
     """Gives the lundframe::EventLoop over those entries, with nothing booked yet."""
     if file.is_foreign:
-        with foreign.fed(file.path, file.tree, entries) as table:
+        with foreign.cpp_table(file.path, file.tree, entries) as table:
             yield interpreter.cpp().EventLoop(table, entries.start, entries.stop)
         return
     with dataset_of(file) as dataset:

@@ -36,7 +36,7 @@ class StoredArray:
         return math.prod(self.shape[1:]) * (self.dtype.itemsize if self.ragged is None else _RAGGED_BYTES)
 
     def blocks(self, entries: range) -> Iterator[tuple[range, NDArray[Any]]]:
-        """They end where chunks do, so that each chunk is decompressed once."""
+        """Yields blocks that end where chunks do, so that each chunk is decompressed once."""
         step = max(BLOCK_BYTES // max(self.entry_bytes, 1) // self.chunk, 1) * self.chunk
         for start in range(entries.start // step * step, entries.stop, step):
             block = range(max(start, entries.start), min(start + step, entries.stop))

@@ -10,7 +10,7 @@ import numpy as np
 
 from lundframe.backend import interpreter
 from lundframe.errors import InputError
-from lundframe.files.foreign import cause_of
+from lundframe.files.foreign.failures import cause_of
 from lundframe.files.foreign.table import MAX_DEPTH, Blocks, Table, widened
 
 
@@ -40,12 +40,12 @@ class _Cursor:
 
 
 class Feed:
-    """It serves one pass over `entries`, and must live as long as the frame that is made from its `cpp`."""
+    """Serves one pass over `entries`. It must live as long as the RDataFrame that is made from its `cpp`."""
 
     def __init__(self, table: Table, entries: range) -> None:
         self._entries, self._columns = entries, list(table.columns.values())
         self._cursors: dict[Blocks, _Cursor] = {}
-        self._lent: dict[int, object] = {}  # what the C++ points to, for each column
+        self._kept_alive: dict[int, object] = {}  # what the C++ points to, for each column
         self._callback = _Fetch(self._fetch)
         self.cpp = interpreter.cpp().ForeignTable(ctypes.cast(self._callback, ctypes.c_void_p).value)
         for name, column in table.columns.items():
@@ -56,7 +56,7 @@ class Feed:
         try:
             self._fill(position, entry, block.contents)
         except Exception as error:
-            self._lent[position] = message = ctypes.create_string_buffer(cause_of(error).encode(errors="replace"))
+            self._kept_alive[position] = message = ctypes.create_string_buffer(cause_of(error).encode(errors="replace"))
             return ctypes.addressof(message)
         return None
 
@@ -72,7 +72,7 @@ class Feed:
         stated = [len(cursor.entries), *(level[-1] for level in offsets)]
         if len(offsets) != column.depth or stated != [*(len(level) - 1 for level in offsets), numbers.size]:
             raise InputError("it is damaged: the lengths of its arrays do not add up")
-        self._lent[position] = numbers, offsets
+        self._kept_alive[position] = numbers, offsets
         block.begin, block.end, block.numbers = cursor.entries.start, cursor.entries.stop, numbers.ctypes.data
         for level, array in enumerate(offsets):
             block.offsets[level] = array.ctypes.data

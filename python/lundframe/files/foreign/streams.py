@@ -18,7 +18,7 @@ from lundframe.backend import interpreter
 from lundframe.errors import InputError
 from lundframe.files.inputs import is_url
 
-# By their first bytes. These modules all have the same `open`.
+# These are the modules that decompress, by a file's first bytes. All have the same `open`.
 _COMPRESSIONS = {
     b"\x1f\x8b": "isal.igzip",  # which is twice as fast as gzip
     b"BZh": "bz2",

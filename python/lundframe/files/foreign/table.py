@@ -42,9 +42,11 @@ class Values:
 @dataclass(frozen=True)
 class Column:
     dtype: np.dtype[Any]
+    #: The numbers of one entry are within this many levels of arrays.
     depth: int
     #: Columns that have the same `blocks` share what it reads.
     blocks: Blocks
+    #: This takes the column's values out of a block.
     pick: Callable[[Any], Values]
 
 
@@ -55,7 +57,7 @@ class Table:
     columns: Mapping[str, Column]
     #: This counts the entries, which may take a pass over the file.
     count: Callable[[], int]
-    #: This gives that of the file's events, in pb, if the file knows it.
+    #: This gives the cross section of the file's events, in pb, if the file has it.
     cross_section: Callable[[], float | None] = lambda: None
 
 

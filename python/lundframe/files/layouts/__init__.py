@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from lundframe.errors import ConfigurationError
 from lundframe.files.layouts import atlas, cms, delphes, edm4hep, generator, simulated, single_jet, tagging_sets, xaod
-from lundframe.files.layouts.layout import Collection, ColumnsWithIds, Layout, Reading, present
+from lundframe.files.layouts.layout import Collection, ColumnsWithIds, Layout, Reading
+from lundframe.files.layouts.names import present
 
 __all__ = [
     "TREE_NAMES",
@@ -55,7 +56,7 @@ _RECOGNIZERS = (
 
 
 class UnknownLayoutError(ConfigurationError):
-    """A file's columns are those of no layout, as against those of a layout that lacks the constituents."""
+    """A file has no known layout. A known layout without constituents gives a plain ConfigurationError."""
 
 
 def lacks_ids(columns: frozenset[str]) -> bool:
@@ -89,7 +90,7 @@ def recognize(columns: frozenset[str]) -> Layout:
 
 
 def of_any_file(columns: frozenset[str]) -> Layout:
-    """In a file that its user has to describe, this finds just the event numbers and the weight, by their names."""
+    """Works as `recognize` does, but an unknown file gets a layout with only its event numbers and weight."""
     with suppress(ConfigurationError):
         return recognize(columns)
     identifiers = present(columns, "run", "luminosityBlock", "event", "runNumber", "lumiBlock", "eventNumber")

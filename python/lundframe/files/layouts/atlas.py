@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from lundframe.files.layouts.layout import (
-    Collection,
-    Layout,
+from lundframe.files.layouts.layout import Collection, Layout, in_either_unit
+from lundframe.files.layouts.names import (
     existing,
-    in_either_unit,
     looks_large,
     looks_like_truth,
     prefixes,

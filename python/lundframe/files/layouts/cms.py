@@ -8,17 +8,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from lundframe.errors import ConfigurationError
-from lundframe.files.layouts.layout import (
-    Collection,
-    Layout,
-    Reading,
-    existing,
-    looks_like_truth,
-    present,
-    radius_in,
-    required,
-    stored_axis,
-)
+from lundframe.files.layouts.layout import TIGHT_CHECKS, Collection, Layout, Reading
+from lundframe.files.layouts.names import existing, looks_like_truth, present, radius_in, required, stored_axis
 
 #: The columns of each table, by their fields.
 _Tables = Mapping[str, Mapping[str, str]]
@@ -41,7 +32,6 @@ _JETS_OF_LINKS = {
 }
 _STANDARD_RADII = {"FatJet": 0.8, "Jet": 0.4, "GenJetAK8": 0.8, "GenJet": 0.4}
 PHOTON_IDS = [22, 2]  # 2 is an electromagnetic deposit in the forward calorimeter
-_TIGHT_CHECKS = {"closure_tolerance": 0.02, "axis_tolerance": 0.1}
 _AK8 = {"algorithm": "antikt", "radius": 0.8, "pt_min": 170.0}
 
 
@@ -110,7 +100,7 @@ def _linked(columns: frozenset[str], links: _Links) -> Collection:
     stored |= stored_axis(columns, f"{jets}_")
     radius = _STANDARD_RADII.get(jets) or radius_in(jets) or (0.8 if "Fat" in jets else 0.0)
     if truth or "jet_raw_factor" in stored:
-        stored |= _TIGHT_CHECKS
+        stored |= TIGHT_CHECKS
     readings: list[Reading] = []
     for table in links.particles:
         reading = {**_particles(columns, table), **stored, **links.columns, "radius": radius}

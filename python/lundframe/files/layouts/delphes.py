@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import math
 
-from lundframe.files.layouts.layout import (
-    Collection,
-    Layout,
-    Reading,
+from lundframe.files.layouts.layout import Collection, Layout, Reading, joined, with_found_jets
+from lundframe.files.layouts.names import (
     existing,
-    joined,
     looks_large,
     looks_like_truth,
     prefixes,
@@ -17,7 +14,6 @@ from lundframe.files.layouts.layout import (
     radius_in,
     required,
     stored_axis,
-    with_found_jets,
 )
 
 # The collections that jets may be made of, the likeliest first. An id names no collection, so the events decide.

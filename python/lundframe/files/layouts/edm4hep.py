@@ -6,19 +6,8 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 
-from lundframe.files.layouts.layout import (
-    Collection,
-    Layout,
-    Reading,
-    existing,
-    ids_of_collections,
-    joined,
-    looks_large,
-    looks_like_truth,
-    prefixes,
-    present,
-    required,
-)
+from lundframe.files.layouts.layout import Collection, Layout, Reading, ids_of_collections, joined
+from lundframe.files.layouts.names import existing, looks_large, looks_like_truth, prefixes, present, required
 
 #: Where podio's versions keep the names and the ids of the collections: the tree, and an expression for each.
 ID_TABLES = (
@@ -66,7 +55,7 @@ def _links(columns: frozenset[str], name: str) -> tuple[Reading, str]:
 
 
 def _sources(columns: frozenset[str], jets: str, owners: str, tables: Mapping[str, list[Reading]]) -> Iterator[Reading]:
-    """What the links may point to, the likeliest first. Where the file does not name its ids, the closure decides."""
+    """The collections that the links may point to, the likeliest first. Without a table of ids, the closure decides."""
     truth, ids = _is_truth(columns, jets), ids_of_collections(columns) if owners else {}
     names = sorted(
         (name for name in tables if name != jets),

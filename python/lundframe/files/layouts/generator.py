@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from lundframe.files.layouts.layout import Collection, Layout, present, required, with_found_jets
+from lundframe.files.layouts.layout import Collection, Layout, with_found_jets
+from lundframe.files.layouts.names import present, required
 
 
 def recognize(columns: frozenset[str]) -> Layout | None:

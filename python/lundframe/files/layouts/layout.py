@@ -1,19 +1,25 @@
-"""A layout gives the values of JetReader's properties for each collection of jets in a file."""
+"""A layout gives the values of JetReader's properties for each collection of jets in a file.
+
+One such set of values is a reading. A collection has several readings if its branches' names leave a choice, such as
+the unit or whether to apply PUPPI weights. The events then show which is right.
+"""
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lundframe.errors import ConfigurationError
 
-#: The values of JetReader's properties.
+#: A reading is one way to read a collection: the values of JetReader's properties, by their names.
 Reading = Mapping[str, Any]
 
 #: In GeV. Tracks of unknown kind are taken for pions.
 PION_MASS = 0.13957
+
+#: These checks suit jets whose stored momentum is exactly the sum of their constituents, up to rounding.
+TIGHT_CHECKS = {"closure_tolerance": 0.02, "axis_tolerance": 0.1}
 
 _LINKS = frozenset({"jet_index", "counts", "begin", "references"})
 _AXIS = frozenset({"jet_eta", "jet_phi", "jet_pz"})
@@ -50,6 +56,8 @@ def ids_of_collections(columns: frozenset[str]) -> Mapping[str, int]:
 
 @dataclass(frozen=True)
 class Collection:
+    """The jets, or all particles of an event, that a file stores under one name."""
+
     name: str
     #: There are several where only the events show which is right, as for the unit. The likeliest comes first.
     readings: Sequence[Reading]
@@ -69,7 +77,10 @@ class Collection:
     on_request: bool = False
 
     def rivals(self, reading: Reading) -> list[Reading]:
-        """Returns the readings of the same particles. No broken link would show a wrong choice among these."""
+        """Returns the readings that take the same particles as this one, and differ only in their unit, weight or ids.
+
+        A wrong choice among these breaks no link, so that no jet's status would show it.
+        """
         keys = ("collection_ids",) if reading.get("collection_ids") else ("pt", "px", "p", "subjet_references")
         return [other for other in self.readings if all(other.get(key) == reading.get(key) for key in keys)]
 
@@ -99,6 +110,8 @@ def _checks_for(reading: Reading, values: Reading) -> Reading:
 
 @dataclass(frozen=True)
 class Layout:
+    """What the names of a file's branches show: its collections, event numbers and weight."""
+
     name: str
     collections: Sequence[Collection]
     #: Columns that identify an event.
@@ -116,6 +129,7 @@ class Layout:
         )
 
     def truth_of(self, measured: Collection) -> list[Collection]:
+        """Returns the collections that may be the truth level of this one."""
         alike = [
             c
             for c in self.collections
@@ -149,53 +163,11 @@ class Layout:
         )
 
 
-def _narrowed(collections: list[Collection], *wishes: Callable[[Collection], bool]) -> list[Collection]:
-    """Applies each wish in turn, unless no collection would be left."""
-    for wish in wishes:
-        collections = list(filter(wish, collections)) or collections
+def _narrowed(collections: list[Collection], *preferences: Callable[[Collection], bool]) -> list[Collection]:
+    """Keeps the collections that meet each preference in turn, and skips a preference that none meets."""
+    for preference in preferences:
+        collections = list(filter(preference, collections)) or collections
     return collections
-
-
-def present(columns: frozenset[str], *names: str) -> list[str]:
-    return [name for name in names if name in columns]
-
-
-def existing(columns: frozenset[str], prefix: str, **suffixes: str) -> dict[str, str]:
-    """Returns a property for each of the columns `prefix + suffix` that exists.
-
-    A table that was written as a record has a dot in place of the underscore that ends the prefix.
-    """
-    starts = (re.sub(r"_$", ".", prefix), prefix)
-    return {key: start + suffix for key, suffix in suffixes.items() for start in starts if start + suffix in columns}
-
-
-def required(columns: frozenset[str], prefix: str, **suffixes: str) -> dict[str, str]:
-    """Returns the same as `existing` if all of the columns exist, and else nothing."""
-    found = existing(columns, prefix, **suffixes)
-    return found if len(found) == len(suffixes) else {}
-
-
-def stored_axis(columns: frozenset[str], prefix: str, eta: str = "eta", phi: str = "phi") -> dict[str, str]:
-    return required(columns, prefix, jet_eta=eta, jet_phi=phi)
-
-
-def prefixes(columns: frozenset[str], suffix: str) -> list[str]:
-    return sorted(column.removesuffix(suffix) for column in columns if column.endswith(suffix))
-
-
-def looks_large(name: str) -> bool:
-    """Whether a freely chosen name says that its jets have a large radius."""
-    return radius_in(name) >= 0.8 or re.search(r"(?i:fat|large|r10|(?<![a-z])ljet)|LJet", name) is not None
-
-
-def radius_in(name: str) -> float:
-    """The radius that a name such as AK8 or AntiKt10 states, or else 0."""
-    match = re.search(r"(?:ak|ca|kt)(?:cs|pu)?(\d\d?)(?!\d)", name, re.IGNORECASE)
-    return int(match[1]) / 10 if match else 0.0
-
-
-def looks_like_truth(name: str) -> bool:
-    return name.lower().startswith("gen") or "truth" in name.lower()
 
 
 def joined(tables: Sequence[Reading]) -> Reading:
@@ -215,4 +187,5 @@ def with_found_jets(event: Collection, prefix: str = "") -> list[Collection]:
 
 
 def in_either_unit(reading: Reading, likelier: str) -> list[Reading]:
+    """Returns the reading in GeV and in MeV, with the likelier unit first."""
     return [{**reading, "unit": unit} for unit in sorted(("GeV", "MeV"), key=lambda unit: unit != likelier)]

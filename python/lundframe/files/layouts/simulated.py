@@ -5,7 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from lundframe.files.layouts.layout import Collection, Layout, Reading, existing, present, required, stored_axis
+from lundframe.files.layouts.layout import Collection, Layout, Reading
+from lundframe.files.layouts.names import existing, present, required, stored_axis
 
 _CUT_FLAG = "above"
 _PARTICLE_FIELDS = {"pt": "pt", "eta": "eta", "phi": "phi", "mass": "mass", "charge": "charge", "pdg_id": "pdgId"}

@@ -4,16 +4,8 @@ from __future__ import annotations
 
 import math
 
-from lundframe.files.layouts.layout import (
-    PION_MASS,
-    Collection,
-    Layout,
-    existing,
-    prefixes,
-    present,
-    required,
-    stored_axis,
-)
+from lundframe.files.layouts.layout import PION_MASS, Collection, Layout
+from lundframe.files.layouts.names import existing, prefixes, present, required, stored_axis
 
 
 def jetclass(columns: frozenset[str]) -> Layout | None:

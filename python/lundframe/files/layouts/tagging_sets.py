@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from lundframe.files.layouts.layout import Collection, Layout, required
+from lundframe.files.layouts.layout import Collection, Layout
+from lundframe.files.layouts.names import required
 
 
 def top_reference(columns: frozenset[str]) -> Layout | None:

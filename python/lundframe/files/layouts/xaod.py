@@ -9,7 +9,16 @@ from dataclasses import dataclass
 
 from lundframe.errors import ConfigurationError
 from lundframe.files.layouts import atlas
-from lundframe.files.layouts.layout import PION_MASS, Collection, Layout, Reading, ids_of_collections, joined, radius_in
+from lundframe.files.layouts.layout import (
+    PION_MASS,
+    TIGHT_CHECKS,
+    Collection,
+    Layout,
+    Reading,
+    ids_of_collections,
+    joined,
+)
+from lundframe.files.layouts.names import radius_in
 
 #: Where a file keeps the names and the keys of its containers: the tree, and an expression for each.
 ID_TABLES = (("MetaData", "EventFormat.m_branchNames", "EventFormat.m_branchHashes"),)
@@ -22,7 +31,6 @@ _PARENTS = {
     r".*OriginTopoClusters": ("CaloCalTopoClusters",),
     r"\w+?(Charged|Neutral)(ParticleFlowObjects)": (r"Global\1\2", r"JetETMiss\1\2"),
 }
-_TIGHT_CHECKS = {"closure_tolerance": 0.02, "axis_tolerance": 0.1}
 # Particle flow's jets have weights and a correction for the vertex that the file does not hold.
 _FLOW_CHECKS = {"closure_tolerance": 0.25, "closure_range": [0.3, 2.0]}
 
@@ -101,7 +109,7 @@ def _jets(name: str, variables: Mapping[str, str], sources: list[_Source], ids: 
         if source.tables.keys() <= ids.keys():
             keys = _picked(variables, particle_collection="constituentLinks.m_persKey")
             keys = {**keys, "collection_ids": [ids[container] for container in source.tables]}
-        checks = _FLOW_CHECKS if source.word == "PFlow" else _TIGHT_CHECKS
+        checks = _FLOW_CHECKS if source.word == "PFlow" else TIGHT_CHECKS
         checks = checks if at_scale or truth else atlas.CALIBRATED_CHECKS
         mass = {"assumed_mass": PION_MASS} if source.word == "Track" else {}
         if links and (keys or len(source.tables) == 1):

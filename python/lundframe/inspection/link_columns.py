@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
 
-from lundframe.files.layouts.layout import Reading
+from lundframe.files.layouts import Reading
 
 _BEGIN = re.compile(r"begin|first|start|offset", re.IGNORECASE)
 _END = re.compile(r"end|stop", re.IGNORECASE)
@@ -46,7 +46,7 @@ def likeliest_links(integers: Mapping[str, Profile], particles: Profile, jets: P
     A real ntuple has dozens of flags and multiplicities whose sizes and values would let them be links.
     """
 
-    def doubts(key: str, column: object) -> float:
+    def penalty(key: str, column: object) -> float:
         if key == "counts":
             return (not _COUNT.search(str(column))) + (not _INDEX.search(str(column))) / 4
         if key == "jet_index":
@@ -54,7 +54,7 @@ def likeliest_links(integers: Mapping[str, Profile], particles: Profile, jets: P
         return key == "particle_index" and not _INDEX.search(str(column))
 
     found = islice(_possible_links(integers, particles, jets), _MOST_CANDIDATES)
-    return sorted(found, key=lambda links: sum(doubts(*link) for link in links.items()))
+    return sorted(found, key=lambda links: sum(penalty(*link) for link in links.items()))
 
 
 def _possible_links(integers: Mapping[str, Profile], particles: Profile, jets: Profile | None) -> Iterator[Reading]:

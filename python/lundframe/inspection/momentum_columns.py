@@ -27,7 +27,7 @@ class Table:
     """Columns whose names differ only in the quantity."""
 
     name: str
-    #: These go by the reader's properties for particles, such as "pt".
+    #: This has the column for each of the reader's properties, such as "pt".
     columns: Mapping[str, str]
     #: The numbers are within this many levels of arrays.
     depth: int
@@ -42,7 +42,7 @@ class Table:
 
     @property
     def is_of_jets(self) -> bool:
-        """In a name such as "jet_track" the last word decides."""
+        """Whether its name is that of jets. In a name such as "jet_track", the last word decides."""
         jets, others = (
             [match.start() for match in words.finditer(self.name.lower())] for words in (_JET, _CONSTITUENT)
         )
@@ -122,7 +122,7 @@ def table_of_features(stem: str, names: Sequence[str], maxima: Sequence[Sequence
 
 
 def tables_in(types: Mapping[str, str]) -> list[Table]:
-    """`types` has C++'s `numberType` of each column."""
+    """Groups the columns into tables of momenta. `types` has C++'s `numberType` of each column."""
     real = sorted((name for name in types if types[name].startswith("float")), key=lambda name: (len(name), name))
     known = {(name.lower(), types[name].count("[")): name for name in sorted(types, reverse=True) if types[name]}
     found = [table for column in real for table in _around(types, known, column)]
