@@ -11,6 +11,9 @@ from pathlib import Path
 import awkward as ak
 import h5py
 import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 import uproot
 import zstandard
@@ -177,6 +180,37 @@ def test_hepmc_and_parquet_in_small_blocks(monkeypatch, few):
     assert read_column("nulls.parquet", "x", range(9, 19)) == [row or [] for row in rows[9:19]]
     with pytest.raises(InputError, match="its column id has a null"):
         read_column("nulls.parquet", "id", range(20))
+
+
+@pytest.mark.parametrize("version", ["HepMC3", "HepMC2"])
+def test_generator_runs_that_cat_has_joined(few, version):
+    def joined(**second):
+        writers.hepmc("a.hepmc", few[:2], version)
+        writers.hepmc("b.hepmc", few[:4], version, **second)
+        Path("both.hepmc").write_bytes(Path("a.hepmc").read_bytes() + Path("b.hepmc").read_bytes())
+        return foreign.contents_of("both.hepmc", "")
+
+    found = joined()
+    assert (found.entries, found.cross_section) == (6, pytest.approx(6 / (2 / 51 + 4 / 53)))
+    with pytest.raises(InputError, match="runs whose weights have different names"):
+        joined(weight_names=["Weight", "Other", "Third"])
+
+
+def test_columns_that_are_not_read_do_not_disturb_the_others():
+    tags = pa.array([[("a", 9.0)], []], pa.map_(pa.string(), pa.float64()))
+    pq.write_table(pa.table({"tags": tags, "x": [[1.0], [2.0, 3.0]], "y": [[4.0], [5.0, 6.0]]}), "map.parquet")
+    assert foreign.contents_of("map.parquet", "").columns == {"x", "y"}
+    assert [read_column("map.parquet", name, range(2)) for name in "xy"] == [[[1], [2, 3]], [[4], [5, 6]]]
+
+
+@pytest.mark.filterwarnings("ignore:serializing objects with pickle")
+@pytest.mark.parametrize("style", ["fixed", "table"])
+def test_data_frames_with_flags_texts_and_an_index_of_several_levels(style):
+    frame = pd.DataFrame({"x": [1.5, 2.5, 3.5], "flag": [True, False, True], "text": [*"abc"], "a": 1, "b": [1, 2, 3]})
+    frame = frame.assign(kind=pd.Categorical([10, 20, 10])) if style == "table" else frame
+    frame.set_index(["a", "b"]).to_hdf("frame.h5", key="frame", format=style)
+    assert foreign.contents_of("frame.h5", "").columns - {"a", "b"} == {"x", "flag"}
+    assert [read_column("frame.h5", name, range(1, 3)) for name in ("x", "flag")] == [[2.5, 3.5], [0, 1]]
 
 
 def test_groups_take_the_place_of_trees():

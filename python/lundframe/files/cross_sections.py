@@ -17,6 +17,8 @@ _EVENTS_TO_COMPARE, _LARGEST_RATIO = 100, 2
 def combined(parts: Iterable[tuple[float, float]]) -> float:
     """σ = ΣN / Σ(N/σ) for parts of one sample, each with its events N and its σ: their luminosities add up."""
     filled = [(events, cross_section) for events, cross_section in parts if events]
+    if len(filled) == 1:
+        return filled[0][1]
     return sum(events for events, _ in filled) / sum(events / cross_section for events, cross_section in filled)
 
 
@@ -26,14 +28,18 @@ def are_alike(parts: Iterable[tuple[float, float]]) -> bool:
     return not precise or max(precise) <= _LARGEST_RATIO * min(precise)
 
 
+def of_parts(parts: Sequence[tuple[float, float]]) -> float | None:
+    """The cross section of a file that was joined from parts. There is none if they are unlike, or if one has none."""
+    return combined(parts) if parts and all(value > 0 for _, value in parts) and are_alike(parts) else None
+
+
 def stored_in(tree: Any, entries: int) -> float | None:
-    """Reads the TREE of a file with that many entries. A file that was joined from unlike samples has no one value."""
+    """Reads the TREE of a file with that many entries."""
     parts = []
     for row in range(tree.GetEntries()):
         tree.GetEntry(row)
         parts.append((tree.GetLeaf("entries").GetValue(), tree.GetLeaf("cross_section").GetValue()))
-    is_whole = sum(events for events, _ in parts) == entries > 0
-    return combined(parts) if is_whole and all(value > 0 for _, value in parts) and are_alike(parts) else None
+    return of_parts(parts) if sum(events for events, _ in parts) == entries > 0 else None
 
 
 def require_known(inputs: Sequence[Mapping[str, Any]]) -> None:

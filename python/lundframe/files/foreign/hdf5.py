@@ -12,6 +12,7 @@ from typing import Any, BinaryIO, NoReturn
 
 import h5py
 import numpy as np
+from numpy.typing import NDArray
 
 from lundframe.errors import ConfigurationError, InputError, suggestion
 from lundframe.files.foreign.arrays import StoredArray, picked, table_of
@@ -67,14 +68,25 @@ def _chosen_group(datasets: dict[str, h5py.Dataset], frames: list[str], wanted: 
 
 def _stored(dataset: h5py.Dataset) -> StoredArray:
     _require_filters(dataset)
-    ragged = h5py.check_vlen_dtype(dataset.dtype)
+    ragged, kind = h5py.check_vlen_dtype(dataset.dtype), dataset.id.get_type()
+    is_plain = not dataset.dtype.hasobject and kind.get_size() == dataset.dtype.itemsize
+    has_bits = is_plain and kind.detect_class(h5py.h5t.BITFIELD)
     return StoredArray(
         dataset.shape,
         dataset.dtype,
-        lambda entries: dataset[entries.start : entries.stop],
+        partial(_unconverted, dataset) if has_bits else lambda entries: dataset[entries.start : entries.stop],
         dataset.chunks[0] if dataset.chunks else 1,
         None if ragged is None else np.dtype(ragged),
     )
+
+
+def _unconverted(dataset: h5py.Dataset, entries: range) -> NDArray[Any]:
+    """Reads the bytes as they are stored. pandas stores flags as bit fields, which HDF5 cannot convert to integers."""
+    shape, selection = (len(entries), *dataset.shape[1:]), dataset.id.get_space()
+    selection.select_hyperslab((entries.start,) + (0,) * (dataset.ndim - 1), shape)
+    rows = np.empty(shape, dataset.dtype)
+    dataset.id.read(h5py.h5s.create_simple(shape), selection, rows, dataset.id.get_type())
+    return rows
 
 
 def _require_filters(dataset: h5py.Dataset) -> None:
@@ -96,6 +108,8 @@ def _data_frame(name: str, group: h5py.Group) -> Table:
     if "table" in group:  # format="table": the blocks are the fields of one dataset
         rows = _stored(group["table"])
         for field in set(rows.dtype.names or ()) - {"index"}:
+            if group["table"].attrs.get(f"{field}_meta") == b"category":  # the field has codes in place of the values
+                continue
             names = _NameList(io.BytesIO(group["table"].attrs[f"{field}_kind"]), encoding="latin1").load()
             if rows.dtype[field].shape:
                 columns |= _block_columns(rows, field, [str(each) for each in names])
@@ -104,7 +118,8 @@ def _data_frame(name: str, group: h5py.Group) -> Table:
         return Table(name, dict(sorted(columns.items())), lambda: rows.shape[0])
 
     # In format="fixed", an empty array is stored as one element, with its true shape beside it.
-    entries = 0 if "shape" in group["axis1"].attrs else len(group["axis1"])
+    index = group["axis1_label0" if "axis1_label0" in group else "axis1"]  # the former is a level of a MultiIndex
+    entries = 0 if "shape" in index.attrs else len(index)
     for block in range(group.attrs["nblocks"]):
         items = _stored(group[f"block{block}_items"])
         names = [each.decode() if isinstance(each, bytes) else str(each) for each in items.read(range(items.shape[0]))]

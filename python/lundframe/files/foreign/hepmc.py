@@ -9,7 +9,7 @@ from __future__ import annotations
 import io
 import math
 import re
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +21,7 @@ import pyhepmc
 from numpy.typing import NDArray
 
 from lundframe.errors import InputError
+from lundframe.files import cross_sections
 from lundframe.files.foreign.table import BLOCK_BYTES, Column, Table, Values
 
 _EVENT_START = b"\nE "
@@ -29,6 +30,8 @@ _READERS = {_HEPMC3: pyhepmc.io.ReaderAscii, _HEPMC2: pyhepmc.io.ReaderAsciiHepM
 _START, _END = b"-START_EVENT_LISTING", b"-END_EVENT_LISTING"
 # The library writes this line with \| between the names, but on reading it also splits them at their spaces.
 _WEIGHT_NAMES = re.compile(rb"(START_EVENT_LISTING\r?\nW )(.*\\\|.*)")
+# These lines name the weights: HepMC3 has one in each header, and HepMC2 one in each event.
+_NAMES_LINES = {_HEPMC3: re.compile(rb"START_EVENT_LISTING\r?\n(W .*|)"), _HEPMC2: re.compile(rb'N \d+ ".*')}
 _LARGEST_EVENT_BYTES = 1 << 28
 _FINAL_STATUS = 1
 # The columns of particles, and the library's names for them.
@@ -57,6 +60,7 @@ class _Event:
 @contextmanager
 def read(content: BinaryIO, tree: str) -> Iterator[Table]:
     pyhepmc.Setup.print_errors = pyhepmc.Setup.print_warnings = False
+    pyhepmc.Setup.debug_level = 0
     listing = _Listing(content)
     yield Table("events", _columns(listing), listing.count, listing.cross_section)
 
@@ -78,20 +82,30 @@ class _Listing:
         self.nominal = next(usual, 0)
 
     def count(self) -> int:
-        return self._last_piece[0].stop
+        return sum(events for events, _ in self._runs)
 
     def cross_section(self) -> float | None:
-        """Each event has the generator's estimate so far, so the last one has the best."""
-        entries, text = self._last_piece
-        if not entries:
-            return None
-        [event] = self._parsed(text, entries, entries[-1:])
-        stored, position = event.cross_section, self.nominal if self._version == _HEPMC3 else 0  # HepMC2 has one
-        return value if stored and 0 < (value := stored.xsec(position)) < math.inf else None
+        return cross_sections.of_parts(self._runs)
 
     @cached_property
-    def _last_piece(self) -> tuple[range, bytes]:
-        return deque(self._pieces(), maxlen=1)[0]
+    def _runs(self) -> list[tuple[int, float]]:
+        """The number of events and the cross section of each generator run. `cat` may have joined several."""
+        runs, weight_names, counted = [], set(), 0
+        for entries, text in self._pieces():
+            weight_names.update(line.strip() for line in _NAMES_LINES[self._version].findall(text))
+            if len(weight_names) > 1:
+                raise InputError("it joins runs whose weights have different names; keep those in separate files")
+            for end in re.finditer(b"END_EVENT_LISTING", text):
+                if (stop := entries.start + text.count(_EVENT_START, 0, end.start())) > counted:
+                    [last] = self._parsed(text, entries, range(stop - 1, stop))
+                    runs.append((stop - counted, self._cross_section_after(last)))
+                    counted = stop
+        return runs
+
+    def _cross_section_after(self, event: Any) -> float:
+        """Each event has the generator's estimate so far, so a run's last has the best. It is 0 if it has none."""
+        stored, position = event.cross_section, self.nominal if self._version == _HEPMC3 else 0  # HepMC2 has one
+        return value if stored and 0 < (value := stored.xsec(position)) < math.inf else 0
 
     def blocks(self, wanted: range) -> Iterator[tuple[range, list[_Event]]]:
         for entries, text in self._pieces():

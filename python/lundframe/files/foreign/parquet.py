@@ -32,6 +32,8 @@ def read(content: BinaryIO, tree: str) -> Iterator[Table]:
     with pq.ParquetFile(content, buffer_size=_BUFFER_BYTES, pre_buffer=False, page_checksum_verification=True) as file:
         # The file stores the leaves of its schema, in this order.
         leaves = [leaf for field in file.schema_arrow for leaf in _leaves(field.name, field.type, 0)]
+        if len(leaves) != file.metadata.num_columns:
+            raise InputError("it has a column of a type that is not understood; write it again without that column")
         columns, positions = {}, {}
         for position, (name, kind, depth) in enumerate(leaves):
             if (dtype := _dtype(kind)) is not None and depth <= MAX_DEPTH:
@@ -51,8 +53,11 @@ def _leaves(name: str, kind: pa.DataType, depth: int) -> Iterator[tuple[str, pa.
     elif isinstance(kind, pa.StructType):
         for field in kind:
             yield from _leaves(".".join(filter(None, [name, field.name])), field.type, depth)
-    elif isinstance(kind, _LISTS):
+    elif type(kind) in _LISTS:
         yield from _leaves(name, kind.value_type, depth + 1)
+    elif kind.num_fields:  # a map or the like is not read, but its leaves have their places among the others
+        for position in range(kind.num_fields):
+            yield from _leaves(name, kind.field(position).type, MAX_DEPTH + 1)
     else:
         yield name, kind, depth
 
