@@ -29,6 +29,8 @@ private:
   static constexpr Time never = std::numeric_limits<Time>::max();
   static constexpr float shrinkage = 1e-4f;
   static constexpr int maxNodes = 2 * capacity + floatLanes;
+  static constexpr int bunch = 4; ///< The proof compares a vector of nodes with this many others at a time.
+  static_assert(floatLanes % bunch == 0);
 
   Rounds(Forest& forest, int* members, int count)
       : forest_(forest), members_(members), leaves_(count), nodes_(count), firstSum_(forest.size),
@@ -140,27 +142,38 @@ private:
     for (int first = 0; first < nodes_; first += floatLanes) {
       const Ints birth = vectorAt(birth_ + first), death = vectorAt(death_ + first);
       const int end = min(first + floatLanes, nodes_);
-      // Calls `use` for each node so far, with the times from which and until which the lanes are too close to it.
+      // Calls `use` for each node so far, with its place in its bunch, and the times from which and until which the
+      // lanes are too close to it. A bunch may reach past the last node, where nothing lives.
       const auto compare = [&](auto use) LUNDFRAME_INLINE_LAMBDA {
-        const auto with = [&](int other, auto... born) LUNDFRAME_INLINE_LAMBDA {
-          Ints from = (Ints)chart_.distances(first, other, margin);
-          ((from = max(from, born)), ...);
-          use(other, from, min(death, death_[other] + Ints{}));
+        const auto with = [&](int begin, int stop, auto afterBirths) LUNDFRAME_INLINE_LAMBDA {
+#pragma GCC unroll 1
+          for (int start = begin; start < stop; start += bunch)
+#pragma GCC unroll 4
+            for (int place = 0; place < bunch; ++place) {
+              const int other = start + place;
+              use(other, place, afterBirths((Ints)chart_.distances(first, other, margin), other),
+                  min(death, death_[other] + Ints{}));
+            }
         };
-        if (first + floatLanes <= leaves_) { // these have no birth to wait for
-          for (int leaf = 0; leaf < end; ++leaf) with(leaf);
+        if (first + floatLanes <= leaves_) { // leaves have no birth to wait for
+          with(0, end, [&](Ints time, int) LUNDFRAME_INLINE_LAMBDA { return time; });
         } else {
-          for (int leaf = 0; leaf < leaves_; ++leaf) with(leaf, birth);
-          for (int sum = leaves_; sum < end; ++sum) with(sum, max(birth, birth_[sum] + Ints{}));
+          const int onlyLeaves = leaves_ - leaves_ % bunch;
+          with(0, onlyLeaves, [&](Ints time, int) LUNDFRAME_INLINE_LAMBDA { return max(time, birth); });
+          with(onlyLeaves, end, [&](Ints time, int other) LUNDFRAME_INLINE_LAMBDA {
+            return max(time, max(birth, birth_[other] + Ints{}));
+          });
         }
       };
 
       // A node that lives at all is too close to itself, and to its partner. Counting is the quick way to find no more.
+      // There are two counts, since each addition waits for the last.
       const Ints own = laneNumbers<Ints>() + first, partner = vectorAt(partner_ + first);
-      Ints surplus = (birth < death) + (partner < end);
-      compare([&](int, Ints from, Ints until) LUNDFRAME_INLINE_LAMBDA { surplus = counted(surplus, from, until); });
-      if (signsOf(surplus != 0) == 0) continue;
-      compare([&](int other, Ints from, Ints until) LUNDFRAME_INLINE_LAMBDA {
+      Ints surplus[2] = {birth < death, partner < end};
+      compare([&](int, int place, Ints from, Ints until)
+                  LUNDFRAME_INLINE_LAMBDA { surplus[place % 2] = counted(surplus[place % 2], from, until); });
+      if (signsOf(surplus[0] + surplus[1] != 0) == 0) continue;
+      compare([&](int other, int, Ints from, Ints until) LUNDFRAME_INLINE_LAMBDA {
         doubt = min(doubt, ((from < until) & (own != other) & (partner != other)) ? from : never + Ints{});
       });
     }

@@ -1,13 +1,13 @@
 // From stored momenta to Kinematics.
 
 inline void convert(const MomentumBatch& batch, Particle* particles) {
+  // Each step waits for the last. In short loops, the processor gets on with the next vectors meanwhile.
+  KinematicsLanes all[batchSize / lanes];
   for (int first = 0; first < batch.size; first += lanes) {
     const Doubles scale = vectorAt(batch.weight + first) * batch.unit;
     const Doubles a = vectorAt(batch.components[0] + first) * scale;
     const Doubles b = vectorAt(batch.components[1] + first), c = vectorAt(batch.components[2] + first);
-    const Doubles d = vectorAt(batch.components[3] + first) * scale;
-
-    Doubles px, py, pz, pt, phi;
+    auto& [px, py, pz, e, pt, rapidity, phi] = all[first / lanes];
     if (batch.cartesian) {
       px = a, py = b * scale, pz = c * scale;
       pt = timesSignOf(sqrt(px * px + py * py), scale);
@@ -18,9 +18,13 @@ inline void convert(const MomentumBatch& batch, Particle* particles) {
       sinCos(phi, sin, cos);
       px = pt * cos, py = pt * sin, pz = pt * sinh(b);
     }
+  }
 
+  for (int first = 0; first < batch.size; first += lanes) {
+    const Doubles d = vectorAt(batch.components[3] + first) * (vectorAt(batch.weight + first) * batch.unit);
+    auto& [px, py, pz, e, pt, rapidity, phi] = all[first / lanes];
     const Doubles pt2 = pt * pt;
-    Doubles e, mt2;
+    Doubles mt2;
     if (batch.has_energy) {
       e = d;
       mt2 = max(pt2, (e + pz) * (e - pz));
@@ -29,13 +33,18 @@ inline void convert(const MomentumBatch& batch, Particle* particles) {
       mt2 = pt2 + mass * mass;
       e = sqrt(mt2 + pz * pz);
     }
+    rapidity = KinematicsLanes::rapidityOf(pz, e, mt2);
+  }
+
+  for (int first = 0; first < batch.size; first += lanes) {
     // Sums and squares of usable momenta stay far from overflow, in the output's floats too. An azimuth is beyond π
     // only if the stored one was too large to wrap.
     constexpr double largest = 1e30;
-    const Doubles rapidity = KinematicsLanes::rapidityOf(pz, e, mt2);
+    KinematicsLanes found = all[first / lanes];
+    auto& [px, py, pz, e, pt, rapidity, phi] = found;
     const Integers usable =
         (pt > 0) & (e > 0) & (pt + e + abs(pz) < largest) & (abs(rapidity) < largest) & (abs(phi) < 4);
-    const KinematicsLanes found{px, py, pz, e, pt, usable ? rapidity : broadcast(__builtin_nan("")), phi};
+    rapidity = usable ? rapidity : broadcast(__builtin_nan(""));
     found.storeTo([&](int lane)
                       LUNDFRAME_INLINE_LAMBDA -> auto& { return particles[min(first + lane, batch.size - 1)]; });
   }
