@@ -12,6 +12,7 @@ import fcntl
 import hashlib
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -20,9 +21,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
-CACHE = Path(
-    os.environ.get("LUNDFRAME_CACHE") or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lundframe")
-).absolute()
+CACHE: Path = runpy.run_path(str(CHECKOUT / "python" / "lundframe" / "installation.py"))["cache"]()
 
 # What the extras need in an environment of the user's own: programs, and packages that pip can add.
 PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"], "rivet": ["rivet"], "development": ["fastjet-config"]}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 import sys
 from importlib.util import find_spec
@@ -32,7 +33,7 @@ def forbids_libraries() -> bool:
 
 
 def cache() -> Path:
-    """The user's folder for what is built once. scripts/environment.py sets up in the same one."""
+    """The user's folder for what is built once. scripts/environment.py asks too, in Python 3.9 or later."""
     named = os.environ.get("LUNDFRAME_CACHE")
     return Path(named or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "lundframe")).absolute()
 
@@ -40,6 +41,11 @@ def cache() -> Path:
 def library(name: str) -> Path | None:
     """The built library of that name, if there is one."""
     return next(libraries().glob(f"lib{name}.*"), None)
+
+
+def recipe(part: str, key: str) -> list[str]:
+    """The "folders" of sources or the compiler's "flags", for the library of the "kernels" or of the "framework"."""
+    return str(json.loads((SOURCES / "libraries.json").read_bytes())[part][key]).split()
 
 
 def tell_cpp() -> None:

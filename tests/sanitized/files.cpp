@@ -45,7 +45,7 @@ double runJob(const Chain& chain, const char* input, const char* output, bool wr
   std::remove(output);
   EventLoop loop(Dataset(InputFile(input), {"Events"}), begin, entries);
   loop.start(0, 0, {"event"});
-  loop.weigh({"weight"});
+  loop.weigh({"weight"}, {}, false);
   std::vector<std::string> branches;
   for (const Step& step : chain.steps) {
     loop.add(step);

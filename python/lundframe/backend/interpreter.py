@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
+import json
 import os
 import re
 import shutil
@@ -21,9 +23,8 @@ from lundframe.errors import CompilationError, ConfigurationError, InputError, L
 
 _OLDEST_ROOT = 63600
 
-#: For each library, these are its folders of sources, and the compiler's flags that CMakeLists.txt gives it.
-_FOLDERS = {"kernels": ["core"], "framework": ["framework/describe", "framework/book", "common", "algorithms"]}
-_FLAGS = {"kernels": ["-O3", "-fno-math-errno", "-ffp-contract=fast"], "framework": ["-O2"]}
+#: Libraries that travel have a file of this name beside them, with the `root_build` that they were made for, as JSON.
+ROOT_BUILD_NOTE = "root.json"
 
 
 @cache
@@ -68,9 +69,22 @@ def libraries() -> dict[str, Path | None]:
 def _loaded(part: str, name: str, standard: int) -> Path | None:
     if installation.forbids_libraries():
         return None
-    if path := installation.library(name) or _built(part, name, standard):
+    installed = installation.library(name)
+    if path := installed if installed and _fits(part, installed) else _built(part, name, standard):
         load_library(str(path))
     return path
+
+
+def _fits(part: str, library: Path) -> bool:
+    """A library may have come from another machine, with another processor, system or build of ROOT."""
+    noted = library.with_name(ROOT_BUILD_NOTE)
+    if part == "framework" and noted.exists() and json.loads(noted.read_bytes()) != root_build():
+        return False
+    try:
+        ctypes.CDLL(str(library), ctypes.RTLD_GLOBAL)
+    except OSError:
+        return False
+    return True
 
 
 def _built(part: str, name: str, standard: int) -> Path | None:
@@ -79,15 +93,14 @@ def _built(part: str, name: str, standard: int) -> Path | None:
 
     session, program = root().gROOT, os.path.basename(root().gSystem.GetBuildCompiler())
     compiler = shutil.which(program, path=str(session.GetBinDir())) or program
-    flags = [f"-std=c++{standard}", "-pthread", "-DNDEBUG", "-fno-semantic-interposition", *_FLAGS[part]]
+    flags = [f"-std=c++{standard}", f"-I{session.GetIncludeDir()}", *installation.recipe(part, "flags")]
     units = [_sources(part), *([[installation.SOURCES / "precompiled.cpp"]] if part == "framework" else [])]
-    return library_cache.library(
-        library_cache.Recipe(name, units, compiler, [*flags, f"-I{session.GetIncludeDir()}"], root_build())
-    )
+    return library_cache.library(library_cache.Recipe(name, units, compiler, flags, root_build()))
 
 
 def _sources(part: str) -> list[Path]:
-    return [source for folder in _FOLDERS[part] for source in sorted((installation.SOURCES / folder).glob("*.cpp"))]
+    folders = (installation.SOURCES / folder for folder in installation.recipe(part, "folders"))
+    return [source for folder in folders for source in sorted(folder.glob("*.cpp"))]
 
 
 @cache
@@ -99,10 +112,9 @@ def cpp() -> Any:
             include(*_sources(part))
     framework = installation.INCLUDE / "lundframe" / "framework"
     include(
-        *(
-            framework / f"{name}.h"
-            for name in ("algorithm", "book/EventLoop", "book/columns", "book/outputFile", "describe/json")
-        ),
+        framework / "algorithm.h",
+        *(framework / "book" / f"{name}.h" for name in ("EventLoop", "columns", "forPython", "outputFile")),
+        framework / "describe" / "json.h",
         framework.with_name("common") / "onnxRuntime.h",
     )
     return root().lundframe
@@ -185,17 +197,12 @@ def find_class(names: Iterable[str]) -> str | None:
 def strings(words: Iterable[str]) -> Any:
     vector = root().std.vector["std::string"]()
     for word in words:
-        vector.push_back(word)
+        cpp().appendText(vector, word)
     return vector
 
 
-def elements(vector: Any) -> list[Any]:
-    """Takes them by position, since cppyy compiles an iterator for each type that it meets."""
-    return [vector[i] for i in range(vector.size())]
-
-
 def texts(vector: Any) -> list[str]:
-    return [str(text) for text in elements(vector)]
+    return _decoded(cpp().packedTexts, vector).split("\0")[:-1]
 
 
 @contextmanager
@@ -229,7 +236,7 @@ def translated_errors(owner: str = "", otherwise: type[LundframeError] = Configu
         except exception as error:
             kinds = {"ConfigurationError": ConfigurationError, "ReadError": InputError, "WriteError": OutputError}
             compiled = "error: " not in printed()
-            message = " ".join(_what(error).split()) if compiled else _diagnostic(printed())
+            message = " ".join(_decoded(error.what).split()) if compiled else _diagnostic(printed())
             prefix = "" if not owner or owner.rpartition(" ")[2] + ": " in message else f"{owner}: "
             kind = kinds.get(type(error).__name__, otherwise)
             raise (kind if compiled or kind in (InputError, OutputError) else CompilationError)(
@@ -237,10 +244,11 @@ def translated_errors(owner: str = "", otherwise: type[LundframeError] = Configu
             ) from None
 
 
-def _what(error: Any) -> str:
+def _decoded(function: Callable[..., object], *arguments: object) -> str:
+    """The text that a C++ function returns. Where it quotes a file, it need not be UTF-8."""
     try:
-        return str(error.what())
-    except UnicodeDecodeError as failure:  # it quotes a damaged file
+        return str(function(*arguments))
+    except UnicodeDecodeError as failure:
         return failure.object.decode(errors="replace")
 
 

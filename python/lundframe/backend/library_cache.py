@@ -16,8 +16,10 @@ from pathlib import Path
 from lundframe import installation
 from lundframe.backend import temporary
 
-#: With the last, GCC frees its memory more often, since a batch job may have no more than 2 GB.
-_FLAGS = ("-shared", "-fPIC", "-w", "--param=ggc-min-expand=25")
+#: These make an optimised shared library. A recipe's own flags come after them.
+_FLAGS = ("-shared", "-fPIC", "-pthread", "-O3", "-DNDEBUG", "-fno-semantic-interposition", "-w")
+#: GCC then frees its memory more often, since a batch job may have no more than 2 GB.
+_FRUGAL = "--param=ggc-min-expand=25"
 
 
 @dataclass(frozen=True)
@@ -45,7 +47,7 @@ def library(recipe: Recipe) -> Path | None:
 
 def _digest(recipe: Recipe) -> str:
     """It covers all that a library depends on, but no path of lundframe, which changes for each job of an archive."""
-    texts = [recipe.name, *recipe.flags, *recipe.root_build, platform.machine(), *platform.libc_ver()]
+    texts = [recipe.name, *_FLAGS, *recipe.flags, *recipe.root_build, platform.machine(), *platform.libc_ver()]
     digest = hashlib.sha256(os.fsencode("\0".join(texts)))
     for folder in (installation.INCLUDE, installation.SOURCES):
         for path in sorted(path for path in folder.rglob("*") if path.suffix in (".h", ".cpp")):
@@ -84,7 +86,7 @@ def _build(recipe: Recipe, path: Path) -> bytes | None:
             names = (source.relative_to(installation.PREFIX) for source in sources)
             Path(folder, unit).write_text("".join(f"#include <{name}>\n" for name in names))
         includes = [f"-I{installation.PREFIX}", f"-I{installation.INCLUDE}"]
-        command = [recipe.compiler, *recipe.flags, *_FLAGS, *includes, *units, "-o", path.name]
+        command = [recipe.compiler, *_FLAGS, _FRUGAL, *recipe.flags, *includes, *units, "-o", path.name]
         done = subprocess.run(command, cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, check=False)
         if done.returncode != 0:
             return done.stderr + f"\n{recipe.compiler} ended with status {done.returncode}\n".encode()

@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-import ctypes
 import io
 import json
-import os
 import pickle
 import zipfile
 from collections.abc import Mapping, Sequence
@@ -24,7 +22,7 @@ if TYPE_CHECKING:
     from lundframe.run.slices import Slice
 
 _PACKAGE = Path(__file__).parents[1]
-_CONTENTS, _BUILD = "job/job.pickle", "lib/root.json"
+_CONTENTS, _BUILD = "job/job.pickle", f"lib/{interpreter.ROOT_BUILD_NOTE}"
 #: The oldest Python that is supported reads this protocol.
 PICKLE_PROTOCOL = 5
 #: A Dask task leaves its slices' outcomes, or its error, in a file of this name.
@@ -85,7 +83,7 @@ class Contents:
     @staticmethod
     def unpacked() -> Contents:
         """In a process that runs from an archive: loads what was packed, and compiles the option file's own C++."""
-        _choose_libraries()
+        interpreter.without_relative_library_path()
 
         class Unpickler(pickle.Unpickler):
             def persistent_load(self, names: tuple[str, str]) -> user_files.File:
@@ -110,20 +108,3 @@ def _pickled(value: object) -> dict[str, bytes]:
 
     Pickler(buffer := io.BytesIO(), PICKLE_PROTOCOL).dump(value)
     return members | {_CONTENTS: buffer.getvalue()}
-
-
-def _choose_libraries() -> None:
-    """Removes the libraries that do not fit this node. ROOT is loaded first, since it brings the C++ library."""
-    interpreter.without_relative_library_path()
-    if installation.forbids_libraries():
-        return
-    folder = installation.PREFIX / "lib"
-    os.environ["LUNDFRAME_LIBRARIES"] = str(folder)
-    if interpreter.root_build() != json.loads((installation.PREFIX / _BUILD).read_text()):
-        for library in folder.glob("liblundframe_root*"):
-            library.unlink()
-    for library in folder.glob("liblundframe_core*"):
-        try:
-            ctypes.CDLL(str(library))
-        except OSError:  # another processor, or an older system
-            library.unlink()

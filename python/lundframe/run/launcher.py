@@ -1,5 +1,6 @@
 """The `__main__` of an archive: unpacks it into a temporary folder, and runs the job in it."""
 
+import os
 import sys
 import tempfile
 import zipfile
@@ -11,6 +12,9 @@ if __name__ == "__main__":
         with zipfile.ZipFile(sys.path[0]) as archive:
             archive.extractall(folder)
         sys.path[0] = f"{folder}/python"
+        from lundframe import installation
         from lundframe.commands import cli
 
+        if not installation.forbids_libraries():  # a node may inherit the folder of another installation
+            os.environ.pop("LUNDFRAME_LIBRARIES", None)
         sys.exit(cli.command(in_archive=True))

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from array import array
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 
 from lundframe.backend import interpreter
 from lundframe.chain.description import Step
@@ -22,7 +23,7 @@ def added(parts: Iterable[Mapping[str, float]]) -> Counts:
 def review_file(plan: Plan, counts: Counts) -> None:
     """Each file is judged on its own, so that good files cannot hide a bad one."""
     for step in plan.steps:
-        _ask(step.cpp.reviewFile, step, counts)
+        _ask(step, counts, of_whole_job=False)
     if plan.job.weight is None:  # a weight of the user's choice may well be 0 in all of a small file
         _review_weights(plan, counts)
 
@@ -30,12 +31,13 @@ def review_file(plan: Plan, counts: Counts) -> None:
 def review_total(plan: Plan, counts: Counts) -> None:
     _review_weights(plan, counts)
     for step in plan.steps:
-        _ask(step.cpp.review, step, counts)
+        _ask(step, counts, of_whole_job=True)
 
 
-def _ask(review: Callable[[list[float]], None], step: Step, counts: Counts) -> None:
+def _ask(step: Step, counts: Counts, *, of_whole_job: bool) -> None:
+    values = array("d", (counts[f"{step.name}.{name}"] for name in step.description.counters))
     with interpreter.translated_errors():
-        review([counts[f"{step.name}.{name}"] for name in step.description.counters])
+        interpreter.cpp().reviewCounts(step.cpp, values.buffer_info()[0], of_whole_job)
 
 
 def _review_weights(plan: Plan, counts: Counts) -> None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lundframe.tables import markdown_table
 
-if TYPE_CHECKING:  # a node imports this module before it has chosen its libraries, and so may compile nothing yet
+if TYPE_CHECKING:
     from lundframe.run.plan import Branches, Counts, Plan
 
 

@@ -100,7 +100,7 @@ void EventLoop::start(long long fileId, long long sampleId, const std::vector<st
   node = node.Filter([this] { return ++*progress_, true; });
 }
 
-void EventLoop::weigh(const std::vector<std::string>& factors, std::vector<std::string> scaleFactors,
+void EventLoop::weigh(const std::vector<std::string>& factors, const std::vector<std::string>& scaleFactors,
                       bool zeroIsUnset) {
   RNode& node = results_->node;
   double* const missing = &results_->counts["Input.missing_weights"];
@@ -109,8 +109,9 @@ void EventLoop::weigh(const std::vector<std::string>& factors, std::vector<std::
   if (!scaleFactors.empty()) {
     const auto add = [&sum = results_->counts["Input.unscaled_weights"]](double weight) { sum += weight; };
     results_->counting.push_back(watched(node, product, add).Count());
-    scaleFactors.insert(scaleFactors.begin(), product);
-    onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", scaleFactors, results_->tree, missing); });
+    std::vector<std::string> all = scaleFactors;
+    all.insert(all.begin(), product);
+    onBehalfOf("the event weight", [&] { defineProduct(node, "Input_weight", all, results_->tree, missing); });
   }
   node = watched(node, "Input_weight", [](double weight) {
     RootErrors::check();

@@ -36,7 +36,7 @@ void findDatasets(TDirectory& directory, const std::string& prefix, std::vector<
 
 } // namespace
 
-InputFile::InputFile(std::string path) : path_(std::move(path)) {
+InputFile::InputFile(const std::string& path) : path_(path) {
   const RootErrors errors;
   const TDirectory::TContext keepCurrentDirectory;
   file_.reset(TFile::Open(path_.c_str(), "READ_WITHOUT_GLOBALREGISTRATION"));

@@ -53,6 +53,8 @@ RNode filterByExpression(RNode node, const std::string& name, const std::string&
   node = node.Define(column, expression);
   const std::string type = columnType(node, column);
   if (!holdsNumbers(type, 0)) throw ConfigurationError("the expression is a " + type + ", but must be a bool");
+  // Before ROOT 6.40, a filter that is given as text is compiled again for each event loop.
+  if (type == "bool") return node.Filter([](bool passes) { return passes; }, {column}, name);
   return node.Filter(column + " != 0", name);
 }
 
@@ -115,14 +117,6 @@ ROOT::RDF::RResultPtr<ULong64_t> Step::count(RNode node, Counts& counts) const {
     sums.emplace_back(counter.getter, &counts[name + "." + counter.name]);
   reinterpret_cast<DataFrameBinding::BookCounters>(description_->bound_counters)(node, sums, name);
   return node.Count();
-}
-
-StepBuilder::StepBuilder() = default;
-StepBuilder::~StepBuilder() = default;
-void StepBuilder::readStep(const Step& step) { inputs_.emplace_back(step); }
-void StepBuilder::readColumn(const std::string& column) { inputs_.emplace_back(column); }
-Step StepBuilder::build(const std::string& name, const Description& description) const {
-  return {name, description, inputs_};
 }
 
 } // namespace lundframe

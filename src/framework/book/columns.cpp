@@ -126,9 +126,9 @@ std::string columnType(RNode& node, const std::string& column) {
   return type.rfind(mark, 0) == 0 ? type.substr(mark.size()) : type;
 }
 
-bool holdsNumbers(std::string type, int depth) {
-  type = numberTypeOf(type);
-  return !type.empty() && levelsOfArrays(type) <= depth;
+bool holdsNumbers(const std::string& type, int depth) {
+  const std::string numbers = numberTypeOf(type);
+  return !numbers.empty() && levelsOfArrays(numbers) <= depth;
 }
 
 std::string numberType(RNode& node, const std::string& column, TTree* tree) {

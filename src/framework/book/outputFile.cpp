@@ -84,10 +84,11 @@ void writeCounts(const std::string& path, const Counts& counts) {
   });
 }
 
-void writeRecord(const std::string& path, const std::string& name, std::string text) {
+void writeRecord(const std::string& path, const std::string& name, const std::string& text) {
   updateFile(path, [&](TFile& file) {
     TTree tree(name.c_str(), "", 0, &file);
-    tree.Branch("text", &text);
+    std::string stored = text;
+    tree.Branch("text", &stored);
     tree.Fill();
     tree.Write();
   });

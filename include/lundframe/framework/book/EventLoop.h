@@ -37,8 +37,7 @@ public:
   /// Books `Input_weight`, the product of all those columns, and the count of all entries. With scale factors, it also
   /// sums the weights without them. It comes after the steps that define any of the columns, and before every filter.
   /// With `zeroIsUnset`, a factor of 0 counts as no weight at all, but a scale factor of 0 does not.
-  void weigh(const std::vector<std::string>& factors, std::vector<std::string> scaleFactors = {},
-             bool zeroIsUnset = false);
+  void weigh(const std::vector<std::string>& factors, const std::vector<std::string>& scaleFactors, bool zeroIsUnset);
 
   std::string typeOf(const std::string& column);
   std::string numberTypeOf(const std::string& column);

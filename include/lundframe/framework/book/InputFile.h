@@ -12,7 +12,7 @@ namespace lundframe {
 /// An open ROOT file that is whole, as far as its header and directory show. Failures are ReadErrors.
 class InputFile {
 public:
-  explicit InputFile(std::string path);
+  explicit InputFile(const std::string& path);
   ~InputFile();
 
   /// The same for every copy of the file, whatever its name.

@@ -47,17 +47,4 @@ template <class... Steps> RNode define(RNode node, const Steps&... steps) {
   return node;
 }
 
-/// Collects a step's inputs one call at a time, which is how Python can give them cheaply.
-class StepBuilder {
-public:
-  StepBuilder();
-  ~StepBuilder();
-  void readStep(const Step& step);
-  void readColumn(const std::string& column);
-  Step build(const std::string& name, const Description& description) const;
-
-private:
-  std::vector<Input> inputs_;
-};
-
 } // namespace lundframe

@@ -14,7 +14,7 @@ class TreeWriter;
 std::string columnType(RNode& node, const std::string& column);
 
 /// Whether `type` is a number within at most `depth` arrays. An array of TRefArrays counts as two.
-bool holdsNumbers(std::string type, int depth);
+bool holdsNumbers(const std::string& type, int depth);
 
 /// NumPy's name for a column's numbers, followed by "[]" for each level of arrays around them, as in "float32[]". It is
 /// empty if the column holds anything else. A `tree` adds the columns that only a BasketReader can read.

@@ -22,7 +22,7 @@ void writeCounts(const std::string& path, const Counts& counts);
 void writeSums(const std::string& path, const std::string& prefix, const Sums& sums);
 
 /// A text is a tree of one entry, so that a merged file has one entry for each job.
-void writeRecord(const std::string& path, const std::string& name, std::string text);
+void writeRecord(const std::string& path, const std::string& name, const std::string& text);
 
 /// The texts that `writeRecord` stored under `name`; none if there is no such record.
 std::vector<std::string> readRecords(TFile& file, const std::string& name);
