@@ -86,7 +86,9 @@ print(time.perf_counter() - start, used.ru_maxrss / 1024, used.ru_utime + used.r
 
 
 def measure(*command: str | Path) -> Cost:
-    *printed, usage = subprocess.check_output([sys.executable, "-c", _WATCHER, *command], text=True).splitlines()
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": ""}  # an installed package has its bytecode
+    watched = [sys.executable, "-c", _WATCHER, *command]
+    *printed, usage = subprocess.check_output(watched, env=variables, text=True).splitlines()
     seconds, megabytes, cpu_seconds = map(float, usage.split())
     return Cost(seconds, megabytes, "\n".join(printed), cpu_seconds)
 
@@ -94,6 +96,12 @@ def measure(*command: str | Path) -> Cost:
 def best_of_three(*command: str | Path) -> Cost:
     costs = [measure(*command) for _ in range(3)]
     return replace(min(costs, key=lambda cost: cost.seconds), cpu_seconds=min(cost.cpu_seconds for cost in costs))
+
+
+def least_cpu_seconds(commands: Sequence[Sequence[str | Path]]) -> list[float]:
+    """The best of three for each command. They take turns, since a shared machine's speed drifts."""
+    rounds = [[measure(*command).cpu_seconds for command in commands] for _ in range(3)]
+    return list(map(min, *rounds))
 
 
 def job_command(options: str | Path, source: str | Path, output: Path, *words: str) -> list[str | Path]:

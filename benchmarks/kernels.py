@@ -51,4 +51,4 @@ def print_comparisons(program: str, samples: Path, cases: Mapping[str, tuple[str
                 judged(float(theirs) / float(ours), target),
             ]
         )
-    print_table(["Work", "Particles", "lundframe, µs a jet", "FastJet, µs a jet", "Its fastest way", "Ratio"], rows)
+    print_table(["Work", "Particles", "lundframe, µs per jet", "FastJet, µs per jet", "Its fastest way", "Ratio"], rows)

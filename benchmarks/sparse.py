@@ -8,18 +8,17 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks import inputs
-from benchmarks.common import by_hand, job_command, judged, measure, print_table
+from benchmarks.common import by_hand, job_command, judged, least_cpu_seconds, print_table
 from lundframe.files.opening import open_inputs
 
 _TARGET = 2
 
 
 def _row(name: str, layout: str, small: inputs.Input, large: inputs.Input, made: inputs.Inputs) -> list[str]:
-    """The programs take turns, since a shared machine's speed drifts by more than they differ in their start-up."""
     paths = [small.path, large.path]
     commands = [job_command("lund", path, made.output) for path in paths]
     commands += [by_hand(layout, path, output) for output in (made.other_output, "none") for path in paths]
-    seconds = np.min([[measure(*command).cpu_seconds for command in commands] for _ in range(3)], axis=0)
+    seconds = np.array(least_cpu_seconds(commands))
     few, events = (file.entries for file in open_inputs(list(map(str, paths))))
     costs = 1e6 * (seconds[1::2] - seconds[::2]) / (events - few)
     return [name, f"{events:,}", *(f"{cost:.1f}" for cost in costs), judged(costs[1] / costs[0], _TARGET)]

@@ -2,57 +2,76 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
-from unittest import mock
 
 from benchmarks import inputs
-from benchmarks.common import HERE, glob_of_copies, job_command, judged, measure, print_table, run_by_hand, run_job
+from benchmarks.common import (
+    HERE,
+    by_hand,
+    glob_of_copies,
+    job_command,
+    judged,
+    least_cpu_seconds,
+    measure,
+    print_table,
+)
 from lundframe import installation
 
-#: For each option file, this is the most that its start-up may take, in hand-written jobs.
-_TARGETS = {"lund": 0.55, "tag_w": 0.65, "observables": 1.5}
+#: For each job, these are its option file, and the most that its start-up may take, in hand-written jobs.
+_JOBS: dict[str, tuple[str | Path, float]] = {
+    "options/lund.py": ("lund", 0.55),
+    "options/tag_w.py": ("tag_w", 0.65),
+    "options/observables.py": ("observables", 1.5),
+    "the observables and all taggers": (HERE / "options" / "many.py", 1.5),
+}
 _FILES = 50
 _SECONDS_PER_FILE = 0.03
 
 
 def _start_ups(made: inputs.Inputs) -> Iterator[list[str]]:
-    peer = run_by_hand("simulated", made.tiny.path, made.other_output).cpu_seconds
-    yield ["hand-written, with LundGenerator", f"{peer:.2f}", ""]
+    def ours(options: str | Path) -> list[str | Path]:
+        return job_command(options, made.tiny.path, made.output)
 
-    def row(name: str, options: str | Path, target: float) -> list[str]:
-        seconds = run_job(options, made.tiny.path, made.output).cpu_seconds
+    def row(name: str, seconds: float, target: float) -> list[str]:
         return [name, f"{seconds:.2f}", judged(seconds / peer, target, at_most=True)]
-
-    for options, target in _TARGETS.items():
-        yield row(f"options/{options}.py", options, target)
-    yield row("the observables and all taggers", HERE / "options" / "many.py", 1.5)
 
     libraries = shutil.ignore_patterns("liblundframe_root*")
     lacking = shutil.copytree(installation.libraries(), made.folder / "lib", ignore=libraries)
-    with mock.patch.dict(os.environ, LUNDFRAME_LIBRARIES=str(lacking), LUNDFRAME_CACHE=str(made.folder / "cache")):
-        first = measure(*job_command("lund", made.tiny.path, made.output))
-        yield [
-            f"options/lund.py with no library for this ROOT: the first run, in {first.megabytes:.0f} MB",
-            f"{first.cpu_seconds:.0f}",
-            "",
-        ]
-        yield row("its later runs", "lund", 1)
+    unbuilt = ["env", f"LUNDFRAME_LIBRARIES={lacking}", f"LUNDFRAME_CACHE={made.folder / 'cache'}", *ours("lund")]
+    first = measure(*unbuilt)
+    peer, later, *usual = least_cpu_seconds(
+        [by_hand("simulated", made.tiny.path, made.other_output), unbuilt, *(ours(each) for each, _ in _JOBS.values())]
+    )
+    yield ["hand-written, with LundGenerator", f"{peer:.2f}", ""]
+    for (name, (_, target)), seconds in zip(_JOBS.items(), usual, strict=True):
+        yield row(name, seconds, target)
+    yield [
+        f"options/lund.py with no library for this ROOT: the first run, in {first.megabytes:.0f} MB",
+        f"{first.cpu_seconds:.0f}",
+        "",
+    ]
+    yield row("its later runs", later, 1)
 
 
-def _further_file(name: str, source: Path, made: inputs.Inputs) -> list[str]:
-    one, many = (run_job("lund", files, made.output) for files in (source, glob_of_copies(source, 1 + _FILES)))
-    seconds = (many.cpu_seconds - one.cpu_seconds) / _FILES
-    return [name, f"{seconds:.3f}" + (f" (misses {_SECONDS_PER_FILE})" if seconds > _SECONDS_PER_FILE else "")]
+def _further_files(made: inputs.Inputs) -> Iterator[list[str]]:
+    def row(name: str, source: Path, options: str | Path = "lund") -> list[str]:
+        commands = [job_command(options, files, made.output) for files in (source, copied(source))]
+        one, many = least_cpu_seconds(commands)
+        seconds = (many - one) / _FILES
+        return [name, f"{seconds:.3f}" + (f" (misses {_SECONDS_PER_FILE})" if seconds > _SECONDS_PER_FILE else "")]
+
+    copied = cache(lambda source: glob_of_copies(source, 1 + _FILES))
+    yield row("10 simulated jets", made.tiny.path)
+    yield row("the same behind a `Filter`", made.tiny.path, HERE / "options" / "filtered.py")
+    if nano := inputs.public_file(inputs.NANO):
+        yield row("200 events of NanoAOD, with only the branches of its jets", made.real_nano(nano).path)
+        yield row("the same with all of its branches", shutil.copyfile(nano, made.folder / nano.name))
 
 
 def main(samples: Path) -> None:
     with inputs.made_in(samples) as made:
         print_table(["Job on 10 jets", "Seconds", "Over the hand-written job"], _start_ups(made))
-        files = {"10 simulated jets": made.tiny.path}
-        if nano := inputs.public_file(inputs.NANO):
-            files["200 events of NanoAOD, with only the branches of its jets"] = made.real_nano(nano).path
-            files["the same with all of its branches"] = shutil.copyfile(nano, made.folder / nano.name)
-        print_table(["Input", "Seconds for each further file"], (_further_file(*each, made) for each in files.items()))
+        print_table(["Input", "Seconds for each further file"], _further_files(made))
