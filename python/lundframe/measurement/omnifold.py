@@ -116,13 +116,14 @@ def _save(parts: Iterable[Mapping[str, NDArray[Any]]], path: Path) -> None:
             for name, values in part.items():
                 lengths[name] += len(values)
                 headers[name] = npy.header_data_from_array_1_0(values) | {"shape": (lengths[name], *values.shape[1:])}
-                with partial.with_name(name).open("ab") as waiting:
+                with Path(f"{partial}.{name}").open("ab") as waiting:
                     waiting.write(values.tobytes())
-        with zipfile.ZipFile(partial, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        with zipfile.ZipFile(partial, "w") as file:  # compressing would take longer than all the rest
             for name, header in headers.items():
                 with (
                     file.open(f"{name}.npy", "w", force_zip64=True) as member,
-                    partial.with_name(name).open("rb") as waiting,
+                    Path(f"{partial}.{name}").open("rb") as waiting,
                 ):
                     npy.write_array_header_1_0(member, header)
-                    shutil.copyfileobj(waiting, member)
+                    shutil.copyfileobj(waiting, member, 1 << 20)
+                Path(f"{partial}.{name}").unlink()
