@@ -36,18 +36,18 @@ class Angularities(_Algorithm):
 
     Args:
         jets: The jets, groomed or not.
-        axis: The sum of the constituents, the winner of Cambridge/Aachen with winner-take-all recombination, or that of anti-kt, as in CMS's measurement.
+        axis: The axis from which distances are measured: the sum of the constituents, the winner-take-all axis of Cambridge/Aachen, or that of anti-kt, as in CMS's measurement.
         kappa: The powers of z, a constituent's share of the scalar pt. It must be at least 0 and at most 10.
-        beta: The powers of its distance from the axis. It must be at least 0 and at most 10.
+        beta: The powers of a constituent's distance from the axis. It must be at least 0 and at most 10.
         radius: The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100.
     """
 
     axis: Literal['e_scheme', 'winner_take_all', 'wta_antikt']
-    """The sum of the constituents, the winner of Cambridge/Aachen with winner-take-all recombination, or that of anti-kt, as in CMS's measurement."""
+    """The axis from which distances are measured: the sum of the constituents, the winner-take-all axis of Cambridge/Aachen, or that of anti-kt, as in CMS's measurement."""
     kappa: Sequence[float] | float
     """The powers of z, a constituent's share of the scalar pt. It must be at least 0 and at most 10."""
     beta: Sequence[float] | float
-    """The powers of its distance from the axis. It must be at least 0 and at most 10."""
+    """The powers of a constituent's distance from the axis. It must be at least 0 and at most 10."""
     radius: float
     """The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100."""
 
@@ -118,10 +118,11 @@ class BackgroundDensity(_Algorithm):
         method: Whether the patches are cells or kt jets.
         rapidity_max: The particles and the patches have |y| below this. The axes of kt jets stay one radius within it. It must be at least 0.1 and at most 10.
         spacing: For the grid: the side of a cell. It must be at least 0.05 and at most 3.
-        radius: For kt jets: their radius. It must be at least 0.05 and at most 2.
+        radius: For kt jets: the jet radius. It must be at least 0.05 and at most 2.
         areas: For kt jets: whether the ghosts are clustered with the event, or each joins its nearest particle.
         ghost_area: For kt jets: the area of each ghost. It must be at least 0.001 and at most 0.1.
         hardest_left_out: For kt jets: how many of the hardest are not counted. It must be at least 0.
+        allow_weights: Whether to accept particles that were read with weights. PUPPI's leave nearly no background.
     """
 
     method: Literal['grid', 'kt']
@@ -131,13 +132,15 @@ class BackgroundDensity(_Algorithm):
     spacing: float
     """For the grid: the side of a cell. It must be at least 0.05 and at most 3."""
     radius: float
-    """For kt jets: their radius. It must be at least 0.05 and at most 2."""
+    """For kt jets: the jet radius. It must be at least 0.05 and at most 2."""
     areas: Literal['active', 'passive']
     """For kt jets: whether the ghosts are clustered with the event, or each joins its nearest particle."""
     ghost_area: float
     """For kt jets: the area of each ghost. It must be at least 0.001 and at most 0.1."""
     hardest_left_out: int
     """For kt jets: how many of the hardest are not counted. It must be at least 0."""
+    allow_weights: bool
+    """Whether to accept particles that were read with weights. PUPPI's leave nearly no background."""
 
     def __init__(self, name: str, particles: _Component | str, /, *,
         method: Literal['grid', 'kt'] = 'grid',
@@ -147,6 +150,7 @@ class BackgroundDensity(_Algorithm):
         areas: Literal['active', 'passive'] = 'passive',
         ghost_area: float = 0.01,
         hardest_left_out: int = 2,
+        allow_weights: bool = False,
     ) -> None: ...
 
 class Charge(_Algorithm):
@@ -343,11 +347,11 @@ class Ecf(_Algorithm):
 
     Args:
         jets: The jets, groomed or not.
-        beta: The power of each distance. Any but 2 limits a jet to 3000 constituents. It must be at least 0.01 and at most 10.
+        beta: The angular exponent β. Unless it is 2, a jet may have at most 3000 constituents. It must be at least 0.01 and at most 10.
     """
 
     beta: float
-    """The power of each distance. Any but 2 limits a jet to 3000 constituents. It must be at least 0.01 and at most 10."""
+    """The angular exponent β. Unless it is 2, a jet may have at most 3000 constituents. It must be at least 0.01 and at most 10."""
 
     def __init__(self, name: str, jets: _Component | str, /, *,
         beta: float = 2.0,
@@ -426,18 +430,18 @@ class EnergyFlowPolynomials(_Algorithm):
 
     Args:
         jets: The jets, groomed or not.
-        degree: The most edges. A jet may have 1000 constituents, or 400 from degree 6 on. It must be at least 1 and at most 7.
-        beta: An edge counts theta = delta^beta. It must be at least 0.01 and at most 10.
-        kappa: A vertex counts z = (its share of the scalar pt)^kappa. It must be at least 0 and at most 10.
+        degree: The largest number of edges in a graph. A jet may have 1000 constituents, or 400 from degree 6 on. It must be at least 1 and at most 7.
+        beta: Each edge gives a factor θ = Δ^beta. It must be at least 0.01 and at most 10.
+        kappa: Each vertex gives a factor z^kappa, with z a share of the scalar pt. It must be at least 0 and at most 10.
         connected_only: Whether to leave out the graphs of several parts, which are the products of their parts.
     """
 
     degree: int
-    """The most edges. A jet may have 1000 constituents, or 400 from degree 6 on. It must be at least 1 and at most 7."""
+    """The largest number of edges in a graph. A jet may have 1000 constituents, or 400 from degree 6 on. It must be at least 1 and at most 7."""
     beta: float
-    """An edge counts theta = delta^beta. It must be at least 0.01 and at most 10."""
+    """Each edge gives a factor θ = Δ^beta. It must be at least 0.01 and at most 10."""
     kappa: float
-    """A vertex counts z = (its share of the scalar pt)^kappa. It must be at least 0 and at most 10."""
+    """Each vertex gives a factor z^kappa, with z a share of the scalar pt. It must be at least 0 and at most 10."""
     connected_only: bool
     """Whether to leave out the graphs of several parts, which are the products of their parts."""
 
@@ -536,11 +540,11 @@ class HistogramFiller(_Algorithm):
         divisors: For each axis, that divisor. It must be above 0.
         bins: For each axis, its number of bins. It must be at least 1.
         edges: The edges in x of all the axes, one axis after another. It must be at least -1e+30 and at most 1e+30.
-        pt_edges: The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
+        pt_edges: The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
         plane: The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists.
         z_cut: The leading emission is the first with a larger z. It must be at least 0 and at most 0.5.
         replicas: The number of bootstrap replicas. It must be at least 0 and at most 1000.
-        folder: Where in the output its histograms go; by default at the top.
+        folder: The output's folder for its histograms. By default they are at the top.
         covariance: Whether to fill the covariance between bins, which limits their number to 4000.
     """
 
@@ -559,7 +563,7 @@ class HistogramFiller(_Algorithm):
     edges: Sequence[float] | float
     """The edges in x of all the axes, one axis after another. It must be at least -1e+30 and at most 1e+30."""
     pt_edges: Sequence[float] | float
-    """The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
+    """The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
     plane: Literal['primary', 'secondary', 'every_secondary', 'all']
     """The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists."""
     z_cut: float
@@ -567,7 +571,7 @@ class HistogramFiller(_Algorithm):
     replicas: int
     """The number of bootstrap replicas. It must be at least 0 and at most 1000."""
     folder: str
-    """Where in the output its histograms go; by default at the top."""
+    """The output's folder for its histograms. By default they are at the top."""
     covariance: bool
     """Whether to fill the covariance between bins, which limits their number to 4000."""
 
@@ -592,18 +596,18 @@ class IteratedSoftDrop(_Algorithm):
 
     Args:
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
-        beta: A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100.
-        z_cut: The z to exceed where delta equals the radius. It must be at least 0.
-        radius: R0, which is usually the jets' radius. It must be at least 0.001 and at most 100.
+        beta: A splitting passes if z > z_cut (Δ / radius)^beta. It must be at least -100 and at most 100.
+        z_cut: The z that a splitting must exceed at Δ = radius. It must be at least 0.
+        radius: The R0 of that condition, which is usually the jets' radius. It must be at least 0.001 and at most 100.
         delta_min: The count ends at the first narrower splitting. It must be at least 0.
     """
 
     beta: float
-    """A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100."""
+    """A splitting passes if z > z_cut (Δ / radius)^beta. It must be at least -100 and at most 100."""
     z_cut: float
-    """The z to exceed where delta equals the radius. It must be at least 0."""
+    """The z that a splitting must exceed at Δ = radius. It must be at least 0."""
     radius: float
-    """R0, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
+    """The R0 of that condition, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
     delta_min: float
     """The count ends at the first narrower splitting. It must be at least 0."""
 
@@ -760,20 +764,21 @@ class JetReader(_Algorithm):
         jet_py: The stored jets' py.
         jet_pz: The stored jets' pz, in place of jet_eta. It checks the axis.
         jet_raw_factor: The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).
-        closure_pt: The pt that checks the closure in place of jet_pt, which may then have any calibration. If jet_raw_factor is set, it refers to this pt.
+        closure_pt: The pt that checks the closure in place of jet_pt, which may then have another calibration. If jet_raw_factor is set, it refers to this pt.
         jet_eta: The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone.
         jet_phi: The stored jets' azimuth. It checks the axis, or is the centre of a cone.
         calibrated: Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt.
         write_closure: Whether to write each jet's closure.
         closure_tolerance: A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0.
         closure_range: A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0.
+        calibration_limit: With closure_pt: a file is refused if, for most jets, jet_pt is further than this factor from both that pt and the raw one, or has another length. It must be above 1.
         axis_tolerance: A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0.
         width_limit: A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0.
         pt_limit: A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV).
         pt_floor: With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV).
         needs_photons: Whether a file is refused if pdg_id calls none of its neutral particles a photon.
         in_jets_indices: For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others.
-        in_jets_counts: The same, for columns with the stored jets' numbers of particles.
+        in_jets_counts: Like in_jets_indices, but with the stored jets' numbers of particles.
     """
 
     pt: Sequence[str] | str
@@ -865,7 +870,7 @@ class JetReader(_Algorithm):
     jet_raw_factor: str
     """The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor)."""
     closure_pt: str
-    """The pt that checks the closure in place of jet_pt, which may then have any calibration. If jet_raw_factor is set, it refers to this pt."""
+    """The pt that checks the closure in place of jet_pt, which may then have another calibration. If jet_raw_factor is set, it refers to this pt."""
     jet_eta: str
     """The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone."""
     jet_phi: str
@@ -878,6 +883,8 @@ class JetReader(_Algorithm):
     """A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0."""
     closure_range: Sequence[float] | float
     """A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0."""
+    calibration_limit: float
+    """With closure_pt: a file is refused if, for most jets, jet_pt is further than this factor from both that pt and the raw one, or has another length. It must be above 1."""
     axis_tolerance: float
     """A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0."""
     width_limit: float
@@ -891,7 +898,7 @@ class JetReader(_Algorithm):
     in_jets_indices: Sequence[str] | str
     """For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others."""
     in_jets_counts: Sequence[str] | str
-    """The same, for columns with the stored jets' numbers of particles."""
+    """Like in_jets_indices, but with the stored jets' numbers of particles."""
 
     def __init__(self, name: str, /, *,
         pt: Sequence[str] | str = [],
@@ -945,6 +952,7 @@ class JetReader(_Algorithm):
         write_closure: bool = False,
         closure_tolerance: float = 0.25,
         closure_range: Sequence[float] | float = [],
+        calibration_limit: float = 10.0,
         axis_tolerance: float = 0.4,
         width_limit: float = 0.9,
         pt_limit: float = 14000.0,
@@ -963,9 +971,9 @@ class JetSelection(_Algorithm):
         pt_max: Keep jets with pt below this. It must be above 0 (GeV).
         eta_max: Keep jets with |η| below this. It must be above 0.
         rapidity_max: Keep jets with |y| below this. It must be above 0.
-        jets_max: Keep at most this many jets per event; 0 keeps all. It must be at least 0.
-        leading_pt_min: Keep no jet of an event unless the first jet that passes has at least this pt. It must be at least 0 (GeV).
-        balance_max: If this is finite, keep no jet of an event unless two pass, with pt₁ / pt₂ at most this. It must be at least 1.
+        jets_max: Keep at most this many jets per event, the first in the input's order; 0 keeps all. It must be at least 0.
+        leading_pt_min: Keep no jet of an event unless the hardest jet that passes has at least this pt. It must be at least 0 (GeV).
+        balance_max: If this is finite, keep no jet of an event unless two pass, and the two hardest have pt₁ / pt₂ at most this. It must be at least 1.
     """
 
     pt_min: float
@@ -977,11 +985,11 @@ class JetSelection(_Algorithm):
     rapidity_max: float
     """Keep jets with |y| below this. It must be above 0."""
     jets_max: int
-    """Keep at most this many jets per event; 0 keeps all. It must be at least 0."""
+    """Keep at most this many jets per event, the first in the input's order; 0 keeps all. It must be at least 0."""
     leading_pt_min: float
-    """Keep no jet of an event unless the first jet that passes has at least this pt. It must be at least 0 (GeV)."""
+    """Keep no jet of an event unless the hardest jet that passes has at least this pt. It must be at least 0 (GeV)."""
     balance_max: float
-    """If this is finite, keep no jet of an event unless two pass, with pt₁ / pt₂ at most this. It must be at least 1."""
+    """If this is finite, keep no jet of an event unless two pass, and the two hardest have pt₁ / pt₂ at most this. It must be at least 1."""
 
     def __init__(self, name: str, jets: _Component | str, /, *,
         pt_min: float = 0.0,
@@ -1026,17 +1034,17 @@ class JetVariation(_Algorithm):
     Args:
         jets: The jets to vary.
         seed: A number that identifies the event; in a job, the column Input_seed.
-        tracking_efficiency: The share of charged particles kept. It must be at least 0 and at most 1.
+        tracking_efficiency: The probability that a charged particle is kept. It must be at least 0 and at most 1.
         charged_scale: A factor on charged particles' momenta. It must be at least 0.01 and at most 100.
         photon_scale: A factor on photons' momenta. It must be at least 0.01 and at most 100.
         neutral_hadron_scale: A factor on neutral hadrons' momenta. It must be at least 0.01 and at most 100.
         particle_scale: A factor on all particles' momenta. It must be at least 0.01 and at most 100.
         angular_smearing: The width of a Gaussian step in each particle's rapidity and azimuth. It must be at least 0 and at most 1.
-        jet_scale: A factor on the jet's axis, which cuts and bins see, alone. It must be at least 0.01 and at most 100.
+        jet_scale: A factor on the jet's axis, which cuts and bins use. It leaves the constituents alone. It must be at least 0.01 and at most 100.
     """
 
     tracking_efficiency: float
-    """The share of charged particles kept. It must be at least 0 and at most 1."""
+    """The probability that a charged particle is kept. It must be at least 0 and at most 1."""
     charged_scale: float
     """A factor on charged particles' momenta. It must be at least 0.01 and at most 100."""
     photon_scale: float
@@ -1048,7 +1056,7 @@ class JetVariation(_Algorithm):
     angular_smearing: float
     """The width of a Gaussian step in each particle's rapidity and azimuth. It must be at least 0 and at most 1."""
     jet_scale: float
-    """A factor on the jet's axis, which cuts and bins see, alone. It must be at least 0.01 and at most 100."""
+    """A factor on the jet's axis, which cuts and bins use. It leaves the constituents alone. It must be at least 0.01 and at most 100."""
 
     def __init__(self, name: str, jets: _Component | str, seed: _Component | str, /, *,
         tracking_efficiency: float = 1.0,
@@ -1112,20 +1120,21 @@ class Jets(_Component):
         jet_py: The stored jets' py.
         jet_pz: The stored jets' pz, in place of jet_eta. It checks the axis.
         jet_raw_factor: The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).
-        closure_pt: The pt that checks the closure in place of jet_pt, which may then have any calibration. If jet_raw_factor is set, it refers to this pt.
+        closure_pt: The pt that checks the closure in place of jet_pt, which may then have another calibration. If jet_raw_factor is set, it refers to this pt.
         jet_eta: The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone.
         jet_phi: The stored jets' azimuth. It checks the axis, or is the centre of a cone.
         calibrated: Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt.
         write_closure: Whether to write each jet's closure.
         closure_tolerance: A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0.
         closure_range: A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0.
+        calibration_limit: With closure_pt: a file is refused if, for most jets, jet_pt is further than this factor from both that pt and the raw one, or has another length. It must be above 1.
         axis_tolerance: A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0.
         width_limit: A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0.
         pt_limit: A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV).
         pt_floor: With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV).
         needs_photons: Whether a file is refused if pdg_id calls none of its neutral particles a photon.
         in_jets_indices: For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others.
-        in_jets_counts: The same, for columns with the stored jets' numbers of particles.
+        in_jets_counts: Like in_jets_indices, but with the stored jets' numbers of particles.
     """
 
     collection: str
@@ -1221,7 +1230,7 @@ class Jets(_Component):
     jet_raw_factor: str
     """The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor)."""
     closure_pt: str
-    """The pt that checks the closure in place of jet_pt, which may then have any calibration. If jet_raw_factor is set, it refers to this pt."""
+    """The pt that checks the closure in place of jet_pt, which may then have another calibration. If jet_raw_factor is set, it refers to this pt."""
     jet_eta: str
     """The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone."""
     jet_phi: str
@@ -1234,6 +1243,8 @@ class Jets(_Component):
     """A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0."""
     closure_range: Sequence[float] | float
     """A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0."""
+    calibration_limit: float
+    """With closure_pt: a file is refused if, for most jets, jet_pt is further than this factor from both that pt and the raw one, or has another length. It must be above 1."""
     axis_tolerance: float
     """A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0."""
     width_limit: float
@@ -1247,7 +1258,7 @@ class Jets(_Component):
     in_jets_indices: Sequence[str] | str
     """For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others."""
     in_jets_counts: Sequence[str] | str
-    """The same, for columns with the stored jets' numbers of particles."""
+    """Like in_jets_indices, but with the stored jets' numbers of particles."""
 
     def __init__(self, name: str, /, *,
         collection: str = '',
@@ -1303,6 +1314,7 @@ class Jets(_Component):
         write_closure: bool = False,
         closure_tolerance: float = 0.25,
         closure_range: Sequence[float] | float = [],
+        calibration_limit: float = 10.0,
         axis_tolerance: float = 0.4,
         width_limit: float = 0.9,
         pt_limit: float = 14000.0,
@@ -1351,17 +1363,17 @@ class LikelihoodTrainer(_Algorithm):
         weight: The event weight; in a job, the column Input_weight.
         sample: The class of this job's jets.
         pt_edges: The edges in the pt of the jet's axis. Each bin has tables of its own. It must be at least 0 and at most 1e+06 (GeV).
-        leading: The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass.
+        leading: The leading emission is the first above z_cut, the one above it with the largest pt(a) pt(b) Δ², or the one with a large z whose pt(a) pt(b) Δ² is nearest to the square of reference_mass.
         z_cut: The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5.
         reference_mass: The mass of the signal particle. It must be at least 0.001 and at most 1e+06 (GeV).
         kt_min: Softer emissions are ignored, in tagging too. It must be at least 0 and at most 1e+06 (GeV).
         secondary: Whether the leading emission's own plane counts too.
         first_pass: A model with a secondary plane. The job then fills only the map that joins its two likelihoods.
-        mass_step: Bin width in the leading emission's ln m. It must be at least 0.001 and at most 10.
+        mass_step: The bin width in the leading emission's ln m. It must be at least 0.001 and at most 10.
         mass_window: Two masses. The likelihood then knows only whether the leading emission's is between them. It must be at least 0 and at most 1e+06 (GeV).
-        z_step: Bin width in its ln z. It must be at least 0.001 and at most 10.
-        angle_step: Bin width in its ln 1/delta. It must be at least 0.001 and at most 10.
-        plane_step: Bin width in the others' ln 1/delta and ln kt. It must be at least 0.001 and at most 10.
+        z_step: The bin width in the leading emission's ln z. It must be at least 0.001 and at most 10.
+        angle_step: The bin width in the leading emission's ln(1/Δ). It must be at least 0.001 and at most 10.
+        plane_step: The bin width in the other emissions' ln(1/Δ) and ln kt. It must be at least 0.001 and at most 10.
     """
 
     sample: Literal['signal', 'background']
@@ -1369,7 +1381,7 @@ class LikelihoodTrainer(_Algorithm):
     pt_edges: Sequence[float] | float
     """The edges in the pt of the jet's axis. Each bin has tables of its own. It must be at least 0 and at most 1e+06 (GeV)."""
     leading: Literal['mmdt', 'dot_mmdt', 'mass']
-    """The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass."""
+    """The leading emission is the first above z_cut, the one above it with the largest pt(a) pt(b) Δ², or the one with a large z whose pt(a) pt(b) Δ² is nearest to the square of reference_mass."""
     z_cut: float
     """The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5."""
     reference_mass: float
@@ -1381,15 +1393,15 @@ class LikelihoodTrainer(_Algorithm):
     first_pass: str | PathLike[str]
     """A model with a secondary plane. The job then fills only the map that joins its two likelihoods."""
     mass_step: float
-    """Bin width in the leading emission's ln m. It must be at least 0.001 and at most 10."""
+    """The bin width in the leading emission's ln m. It must be at least 0.001 and at most 10."""
     mass_window: Sequence[float] | float
     """Two masses. The likelihood then knows only whether the leading emission's is between them. It must be at least 0 and at most 1e+06 (GeV)."""
     z_step: float
-    """Bin width in its ln z. It must be at least 0.001 and at most 10."""
+    """The bin width in the leading emission's ln z. It must be at least 0.001 and at most 10."""
     angle_step: float
-    """Bin width in its ln 1/delta. It must be at least 0.001 and at most 10."""
+    """The bin width in the leading emission's ln(1/Δ). It must be at least 0.001 and at most 10."""
     plane_step: float
-    """Bin width in the others' ln 1/delta and ln kt. It must be at least 0.001 and at most 10."""
+    """The bin width in the other emissions' ln(1/Δ) and ln kt. It must be at least 0.001 and at most 10."""
 
     def __init__(self, name: str, lund: _Component | str, weight: _Component | str, /, *,
         sample: Literal['signal', 'background'] = 'signal',
@@ -1413,11 +1425,11 @@ class LuminosityBlockFilter(_Algorithm):
     Args:
         run: The column of the run number.
         block: The column of the luminosity block.
-        ranges: Three numbers for each range: the run, its first block, its last. It must be at least 0.
+        ranges: Three numbers for each range: the run, its first block and its last block. It must be at least 0.
     """
 
     ranges: Sequence[float] | float
-    """Three numbers for each range: the run, its first block, its last. It must be at least 0."""
+    """Three numbers for each range: the run, its first block and its last block. It must be at least 0."""
 
     def __init__(self, name: str, run: _Component | str, block: _Component | str, /, *,
         ranges: Sequence[float] | float = [],
@@ -1490,28 +1502,28 @@ class LundDensity(_Algorithm):
         lund: The declustered jets.
         weight: The event weight; in a job, the column Input_weight.
         seed: A number that identifies the event; in a job, the column Input_seed.
-        radius: The R of ln(R/delta). It must be above 0.
-        angle_edges: The bins in ln(R/delta), or for e+e- in η + ln R. It must be at least -50 and at most 50.
-        variable: The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z).
-        edges: The bins on the other axis. It must be at least -50 and at most 50.
-        pt_edges: The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
+        radius: The R of the first axis, ln(R/Δ). It must be above 0.
+        angle_edges: The edges in ln(R/Δ), or for e+e- in η + ln R. It must be at least -50 and at most 50.
+        variable: The second axis: ln(kt/GeV), the same with sin Δ in place of Δ, ln κ, or ln(1/z).
+        edges: The edges on the second axis. It must be at least -50 and at most 50.
+        pt_edges: The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
         plane: The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists.
         z_cut: The leading emission is the first with a larger z. It must be at least 0 and at most 0.5.
         replicas: The number of bootstrap replicas. It must be at least 0 and at most 1000.
-        folder: Where in the output its histograms go; by default at the top.
+        folder: The output's folder for its histograms. By default they are at the top.
         covariance: Whether to fill the covariance between bins, which limits their number to 4000.
     """
 
     radius: float
-    """The R of ln(R/delta). It must be above 0."""
+    """The R of the first axis, ln(R/Δ). It must be above 0."""
     angle_edges: Sequence[float] | float
-    """The bins in ln(R/delta), or for e+e- in η + ln R. It must be at least -50 and at most 50."""
+    """The edges in ln(R/Δ), or for e+e- in η + ln R. It must be at least -50 and at most 50."""
     variable: Literal['kt', 'kt_sin', 'kappa', 'z']
-    """The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z)."""
+    """The second axis: ln(kt/GeV), the same with sin Δ in place of Δ, ln κ, or ln(1/z)."""
     edges: Sequence[float] | float
-    """The bins on the other axis. It must be at least -50 and at most 50."""
+    """The edges on the second axis. It must be at least -50 and at most 50."""
     pt_edges: Sequence[float] | float
-    """The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
+    """The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
     plane: Literal['primary', 'secondary', 'every_secondary', 'all']
     """The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists."""
     z_cut: float
@@ -1519,7 +1531,7 @@ class LundDensity(_Algorithm):
     replicas: int
     """The number of bootstrap replicas. It must be at least 0 and at most 1000."""
     folder: str
-    """Where in the output its histograms go; by default at the top."""
+    """The output's folder for its histograms. By default they are at the top."""
     covariance: bool
     """Whether to fill the covariance between bins, which limits their number to 4000."""
 
@@ -1541,11 +1553,11 @@ class LundMultiplicity(_Algorithm):
 
     Args:
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
-        kt_min: The cuts, each of which gives two branches. It must be at least 0 (GeV).
+        kt_min: The cuts on kt. Each gives two branches. It must be at least 0 (GeV).
     """
 
     kt_min: Sequence[float] | float
-    """The cuts, each of which gives two branches. It must be at least 0 (GeV)."""
+    """The cuts on kt. Each gives two branches. It must be at least 0 (GeV)."""
 
     def __init__(self, name: str, lund: _Component | str, /, *,
         kt_min: Sequence[float] | float = [1.0, 5.0],
@@ -1557,14 +1569,14 @@ class LundMultiplicityTagger(_Algorithm):
     Args:
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
         kt_min: The lowest kt of an emission that is counted. It must be above 0 (GeV).
-        radius: The widest emission counted. If the jets' radius is known to be below 0.75 times this, the expected numbers are for their radius. It must be at least 0.001 and at most 100.
+        radius: The largest Δ of an emission that is counted. If the jets' radius is known to be below 0.75 times this, the expected numbers are for their radius. It must be at least 0.001 and at most 100.
         alpha_s: The coupling at the Z mass, which runs at one loop. It must be at least 0.01 and at most 1.
     """
 
     kt_min: float
     """The lowest kt of an emission that is counted. It must be above 0 (GeV)."""
     radius: float
-    """The widest emission counted. If the jets' radius is known to be below 0.75 times this, the expected numbers are for their radius. It must be at least 0.001 and at most 100."""
+    """The largest Δ of an emission that is counted. If the jets' radius is known to be below 0.75 times this, the expected numbers are for their radius. It must be at least 0.001 and at most 100."""
     alpha_s: float
     """The coupling at the Z mass, which runs at one loop. It must be at least 0.01 and at most 1."""
 
@@ -1582,29 +1594,29 @@ class LundResponse(_Algorithm):
         truth: The declustered jets at truth level.
         weight: The event weight; in a job, the column Input_weight.
         seed: A number that identifies the event; in a job, the column Input_seed.
-        radius: The R of ln(R/delta). It must be above 0.
-        angle_edges: The bins in ln(R/delta), or for e+e- in η + ln R. It must be at least -50 and at most 50.
-        variable: The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z).
-        edges: The bins on the other axis. It must be at least -50 and at most 50.
-        pt_edges: The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
+        radius: The R of the first axis, ln(R/Δ). It must be above 0.
+        angle_edges: The edges in ln(R/Δ), or for e+e- in η + ln R. It must be at least -50 and at most 50.
+        variable: The second axis: ln(kt/GeV), the same with sin Δ in place of Δ, ln κ, or ln(1/z).
+        edges: The edges on the second axis. It must be at least -50 and at most 50.
+        pt_edges: The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
         plane: The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists.
         z_cut: The leading emission is the first with a larger z. It must be at least 0 and at most 0.5.
         replicas: The number of bootstrap replicas. It must be at least 0 and at most 1000.
-        folder: Where in the output its histograms go; by default at the top.
-        jet_distance: How far apart the axes of matched jets may be. It must be above 0.
-        emission_distance: How far apart the softer prongs of matched emissions may be. It must be above 0.
+        folder: The output's folder for its histograms. By default they are at the top.
+        jet_distance: The largest distance ΔR between the axes of matched jets. It must be above 0.
+        emission_distance: The largest distance ΔR between the softer prongs of matched emissions. It must be above 0.
     """
 
     radius: float
-    """The R of ln(R/delta). It must be above 0."""
+    """The R of the first axis, ln(R/Δ). It must be above 0."""
     angle_edges: Sequence[float] | float
-    """The bins in ln(R/delta), or for e+e- in η + ln R. It must be at least -50 and at most 50."""
+    """The edges in ln(R/Δ), or for e+e- in η + ln R. It must be at least -50 and at most 50."""
     variable: Literal['kt', 'kt_sin', 'kappa', 'z']
-    """The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z)."""
+    """The second axis: ln(kt/GeV), the same with sin Δ in place of Δ, ln κ, or ln(1/z)."""
     edges: Sequence[float] | float
-    """The bins on the other axis. It must be at least -50 and at most 50."""
+    """The edges on the second axis. It must be at least -50 and at most 50."""
     pt_edges: Sequence[float] | float
-    """The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
+    """The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
     plane: Literal['primary', 'secondary', 'every_secondary', 'all']
     """The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists."""
     z_cut: float
@@ -1612,11 +1624,11 @@ class LundResponse(_Algorithm):
     replicas: int
     """The number of bootstrap replicas. It must be at least 0 and at most 1000."""
     folder: str
-    """Where in the output its histograms go; by default at the top."""
+    """The output's folder for its histograms. By default they are at the top."""
     jet_distance: float
-    """How far apart the axes of matched jets may be. It must be above 0."""
+    """The largest distance ΔR between the axes of matched jets. It must be above 0."""
     emission_distance: float
-    """How far apart the softer prongs of matched emissions may be. It must be above 0."""
+    """The largest distance ΔR between the softer prongs of matched emissions. It must be above 0."""
 
     def __init__(self, name: str, measured: _Component | str, truth: _Component | str, weight: _Component | str, seed: _Component | str, /, *,
         radius: float = 1.0,
@@ -1643,7 +1655,7 @@ class LundReweighter(_Algorithm):
         ratio: The ratio file: one of CMS's, or one from `lundframe reweight ratio`.
         radius: The quarks within this distance of a jet are its prongs. With 0 it is the jets' radius, or 0.8 if nothing states that. It must be at least 0 and at most 10.
         measured_pt_min: The factors of a softer subjet come from the fits in 1/pt. It must be at least 0 (GeV).
-        measured_pt_max: So do those of a harder subjet. It must be above 0 (GeV).
+        measured_pt_max: The factors of a subjet with this pt or more come from those fits too. It must be above 0 (GeV).
         toys: The number of toys of each kind. It must be at least 0 and at most 1000.
         seed: The seed of the toys, which are the same for every jet and job. It must be at least 0.
     """
@@ -1655,7 +1667,7 @@ class LundReweighter(_Algorithm):
     measured_pt_min: float
     """The factors of a softer subjet come from the fits in 1/pt. It must be at least 0 (GeV)."""
     measured_pt_max: float
-    """So do those of a harder subjet. It must be above 0 (GeV)."""
+    """The factors of a subjet with this pt or more come from those fits too. It must be above 0 (GeV)."""
     toys: int
     """The number of toys of each kind. It must be at least 0 and at most 1000."""
     seed: int
@@ -1675,19 +1687,19 @@ class NSubjettiness(_Algorithm):
 
     Args:
         jets: The jets, groomed or not.
-        axes: Exclusive kt subjets, with E-scheme or winner-take-all recombination.
+        axes: The axes are exclusive kt subjets, with E-scheme or winner-take-all recombination.
         one_pass: Whether the axes then move to the nearest minimum of tau.
-        n_max: The largest N. It must be at least 1 and at most 20.
+        n_max: The largest number N of axes. It must be at least 1 and at most 20.
         beta: The power of a constituent's distance from its axis. It must be at least 0.01 and at most 10.
         radius: The unit of distance, usually the jets' radius. It must be at least 0.001 and at most 100.
     """
 
     axes: Literal['kt', 'wta_kt']
-    """Exclusive kt subjets, with E-scheme or winner-take-all recombination."""
+    """The axes are exclusive kt subjets, with E-scheme or winner-take-all recombination."""
     one_pass: bool
     """Whether the axes then move to the nearest minimum of tau."""
     n_max: int
-    """The largest N. It must be at least 1 and at most 20."""
+    """The largest number N of axes. It must be at least 1 and at most 20."""
     beta: float
     """The power of a constituent's distance from its axis. It must be at least 0.01 and at most 10."""
     radius: float
@@ -1733,20 +1745,20 @@ class ParticleSelection(_Algorithm):
 
     Args:
         jets: The jets whose constituents to choose from.
-        pt_min: Lowest pt kept. It must be at least 0 (GeV).
-        eta_max: The size of the pseudorapidity must be below this. It must be above 0.
+        pt_min: Keep constituents with at least this pt. It must be at least 0 (GeV).
+        eta_max: Keep constituents with |η| below this. It must be above 0.
         charged_only: Whether to drop neutral particles.
-        kinds: The kinds kept; empty keeps all.
+        kinds: Keep constituents of these kinds. An empty list keeps all.
     """
 
     pt_min: float
-    """Lowest pt kept. It must be at least 0 (GeV)."""
+    """Keep constituents with at least this pt. It must be at least 0 (GeV)."""
     eta_max: float
-    """The size of the pseudorapidity must be below this. It must be above 0."""
+    """Keep constituents with |η| below this. It must be above 0."""
     charged_only: bool
     """Whether to drop neutral particles."""
     kinds: Sequence[Literal['unknown', 'charged_hadron', 'electron', 'muon', 'photon', 'neutral_hadron', 'neutrino']] | Literal['unknown', 'charged_hadron', 'electron', 'muon', 'photon', 'neutral_hadron', 'neutrino']
-    """The kinds kept; empty keeps all."""
+    """Keep constituents of these kinds. An empty list keeps all."""
 
     def __init__(self, name: str, jets: _Component | str, /, *,
         pt_min: float = 0.0,
@@ -1776,23 +1788,23 @@ class RecursiveSoftDrop(_Algorithm):
 
     Args:
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
-        beta: A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100.
-        z_cut: The z to exceed where delta equals the radius. It must be at least 0.
-        radius: R0, which is usually the jets' radius. It must be at least 0.001 and at most 100.
-        n: It ends when this many splittings have passed, the widest first. 1 is soft drop, and -1 has no end. It must be at least -1.
-        dynamic_radius: Whether the delta of a splitting that passes becomes the R0 of its prongs.
+        beta: A splitting passes if z > z_cut (Δ / radius)^beta. It must be at least -100 and at most 100.
+        z_cut: The z that a splitting must exceed at Δ = radius. It must be at least 0.
+        radius: The R0 of that condition, which is usually the jets' radius. It must be at least 0.001 and at most 100.
+        n: Grooming ends when this many splittings have passed, the widest first. 1 gives soft drop, and -1 sets no limit. It must be at least -1.
+        dynamic_radius: Whether the Δ of a splitting that passes becomes the R0 of its prongs.
     """
 
     beta: float
-    """A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100."""
+    """A splitting passes if z > z_cut (Δ / radius)^beta. It must be at least -100 and at most 100."""
     z_cut: float
-    """The z to exceed where delta equals the radius. It must be at least 0."""
+    """The z that a splitting must exceed at Δ = radius. It must be at least 0."""
     radius: float
-    """R0, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
+    """The R0 of that condition, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
     n: int
-    """It ends when this many splittings have passed, the widest first. 1 is soft drop, and -1 has no end. It must be at least -1."""
+    """Grooming ends when this many splittings have passed, the widest first. 1 gives soft drop, and -1 sets no limit. It must be at least -1."""
     dynamic_radius: bool
-    """Whether the delta of a splitting that passes becomes the R0 of its prongs."""
+    """Whether the Δ of a splitting that passes becomes the R0 of its prongs."""
 
     def __init__(self, name: str, lund: _Component | str, /, *,
         beta: float = 1.0,
@@ -1817,13 +1829,13 @@ class ResponseFiller(_Algorithm):
         divisors: For each axis, that divisor. It must be above 0.
         bins: For each axis, its number of bins. It must be at least 1.
         edges: The edges in x of all the axes, one axis after another. It must be at least -1e+30 and at most 1e+30.
-        pt_edges: The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
+        pt_edges: The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV).
         plane: The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists.
         z_cut: The leading emission is the first with a larger z. It must be at least 0 and at most 0.5.
         replicas: The number of bootstrap replicas. It must be at least 0 and at most 1000.
-        folder: Where in the output its histograms go; by default at the top.
-        jet_distance: How far apart the axes of matched jets may be. It must be above 0.
-        emission_distance: How far apart the softer prongs of matched emissions may be. It must be above 0.
+        folder: The output's folder for its histograms. By default they are at the top.
+        jet_distance: The largest distance ΔR between the axes of matched jets. It must be above 0.
+        emission_distance: The largest distance ΔR between the softer prongs of matched emissions. It must be above 0.
     """
 
     histograms: Sequence[str] | str
@@ -1841,7 +1853,7 @@ class ResponseFiller(_Algorithm):
     edges: Sequence[float] | float
     """The edges in x of all the axes, one axis after another. It must be at least -1e+30 and at most 1e+30."""
     pt_edges: Sequence[float] | float
-    """The bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
+    """The edges of the bins in the pt of the jet's axis, or for e+e- in its energy. It must be at least 0 (GeV)."""
     plane: Literal['primary', 'secondary', 'every_secondary', 'all']
     """The primary plane, that of the leading emission, those of all primary emissions together, or every emission that the declusterer lists."""
     z_cut: float
@@ -1849,11 +1861,11 @@ class ResponseFiller(_Algorithm):
     replicas: int
     """The number of bootstrap replicas. It must be at least 0 and at most 1000."""
     folder: str
-    """Where in the output its histograms go; by default at the top."""
+    """The output's folder for its histograms. By default they are at the top."""
     jet_distance: float
-    """How far apart the axes of matched jets may be. It must be above 0."""
+    """The largest distance ΔR between the axes of matched jets. It must be above 0."""
     emission_distance: float
-    """How far apart the softer prongs of matched emissions may be. It must be above 0."""
+    """The largest distance ΔR between the softer prongs of matched emissions. It must be above 0."""
 
     def __init__(self, name: str, measured: _Component | str, truth: _Component | str, weight: _Component | str, seed: _Component | str, /, *,
         histograms: Sequence[str] | str = [],
@@ -1903,14 +1915,14 @@ class ScoreFilter(_Algorithm):
 
     Args:
         score: A tagger, or any column with a float per jet.
-        score_min: The lowest score that counts.
-        jets_min: How many jets must reach it. It must be at least 1.
+        score_min: The score that a jet must reach.
+        jets_min: The number of jets that must reach score_min. It must be at least 1.
     """
 
     score_min: float
-    """The lowest score that counts."""
+    """The score that a jet must reach."""
     jets_min: int
-    """How many jets must reach it. It must be at least 1."""
+    """The number of jets that must reach score_min. It must be at least 1."""
 
     def __init__(self, name: str, score: _Component | str, /, *,
         score_min: float = 0.0,
@@ -1937,20 +1949,20 @@ class SoftDrop(_Algorithm):
 
     Args:
         lund: The declustered jets. Their whole tree counts, whatever the cuts on emissions.
-        beta: A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100.
-        z_cut: The z to exceed where delta equals the radius. It must be at least 0.
-        radius: R0, which is usually the jets' radius. It must be at least 0.001 and at most 100.
-        tagging: Whether a jet in which no splitting passes is left empty, and not with one particle.
+        beta: A splitting passes if z > z_cut (Δ / radius)^beta. It must be at least -100 and at most 100.
+        z_cut: The z that a splitting must exceed at Δ = radius. It must be at least 0.
+        radius: The R0 of that condition, which is usually the jets' radius. It must be at least 0.001 and at most 100.
+        tagging: Whether a jet in which no splitting passes is left empty. Otherwise it keeps one particle.
     """
 
     beta: float
-    """A splitting passes if z > z_cut (delta / radius)^beta. It must be at least -100 and at most 100."""
+    """A splitting passes if z > z_cut (Δ / radius)^beta. It must be at least -100 and at most 100."""
     z_cut: float
-    """The z to exceed where delta equals the radius. It must be at least 0."""
+    """The z that a splitting must exceed at Δ = radius. It must be at least 0."""
     radius: float
-    """R0, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
+    """The R0 of that condition, which is usually the jets' radius. It must be at least 0.001 and at most 100."""
     tagging: bool
-    """Whether a jet in which no splitting passes is left empty, and not with one particle."""
+    """Whether a jet in which no splitting passes is left empty. Otherwise it keeps one particle."""
 
     def __init__(self, name: str, lund: _Component | str, /, *,
         beta: float = 0.0,
@@ -1967,6 +1979,7 @@ class SoftKiller(_Algorithm):
         spacing: The side of a cell. A larger one gives a higher cut. It must be at least 0.05 and at most 3.
         rapidity_max: The grid covers |y| below this. The cut also applies beyond it. It must be at least 0.1 and at most 10.
         neutral_only: Whether charged particles are neither counted nor removed.
+        allow_weights: Whether to accept particles that were read with weights. PUPPI's leave nearly no background.
     """
 
     spacing: float
@@ -1975,11 +1988,14 @@ class SoftKiller(_Algorithm):
     """The grid covers |y| below this. The cut also applies beyond it. It must be at least 0.1 and at most 10."""
     neutral_only: bool
     """Whether charged particles are neither counted nor removed."""
+    allow_weights: bool
+    """Whether to accept particles that were read with weights. PUPPI's leave nearly no background."""
 
     def __init__(self, name: str, particles: _Component | str, /, *,
         spacing: float = 0.4,
         rapidity_max: float = 4.0,
         neutral_only: bool = False,
+        allow_weights: bool = False,
     ) -> None: ...
 
 class Spra(_Algorithm):
@@ -2045,7 +2061,7 @@ class TaggerFeatures(_Algorithm):
         features: Which tables to make of each jet.
         polynomial_degree: The degree of polynomials, as for EnergyFlowPolynomials. It must be at least 1 and at most 7.
         polynomial_beta: Their beta. It must be at least 0.01 and at most 10.
-        leading: The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass.
+        leading: The leading emission is the first above z_cut, the one above it with the largest pt(a) pt(b) Δ², or the one with a large z whose pt(a) pt(b) Δ² is nearest to the square of reference_mass.
         z_cut: The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5.
         reference_mass: The mass of the signal particle. It must be at least 0.001 and at most 1e+06 (GeV).
         kt_min: Softer emissions are ignored, in tagging too. It must be at least 0 and at most 1e+06 (GeV).
@@ -2059,7 +2075,7 @@ class TaggerFeatures(_Algorithm):
     polynomial_beta: float
     """Their beta. It must be at least 0.01 and at most 10."""
     leading: Literal['mmdt', 'dot_mmdt', 'mass']
-    """The leading emission is the first above z_cut, the one above it with the largest pt pt delta^2, or the one with a large z whose pt pt delta^2 is nearest to the square of reference_mass."""
+    """The leading emission is the first above z_cut, the one above it with the largest pt(a) pt(b) Δ², or the one with a large z whose pt(a) pt(b) Δ² is nearest to the square of reference_mass."""
     z_cut: float
     """The z that a leading emission must exceed. It must be at least 1e-06 and at most 0.5."""
     reference_mass: float
@@ -2155,20 +2171,21 @@ class TruthJets(Jets):
         jet_py: The stored jets' py.
         jet_pz: The stored jets' pz, in place of jet_eta. It checks the axis.
         jet_raw_factor: The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).
-        closure_pt: The pt that checks the closure in place of jet_pt, which may then have any calibration. If jet_raw_factor is set, it refers to this pt.
+        closure_pt: The pt that checks the closure in place of jet_pt, which may then have another calibration. If jet_raw_factor is set, it refers to this pt.
         jet_eta: The stored jets' pseudorapidity. It checks the axis, or is the centre of a cone.
         jet_phi: The stored jets' azimuth. It checks the axis, or is the centre of a cone.
         calibrated: Whether each jet's axis is scaled to jet_pt. Cuts, bins and models then see the calibrated pt.
         write_closure: Whether to write each jet's closure.
         closure_tolerance: A file is refused if most jets have |closure - 1| above this, where closure = summed pt / stored raw pt. It must be above 0.
         closure_range: A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), with no lower limit if closure_tolerance is above 0.25. It must be at least 0.
+        calibration_limit: With closure_pt: a file is refused if, for most jets, jet_pt is further than this factor from both that pt and the raw one, or has another length. It must be above 1.
         axis_tolerance: A jet is marked if its summed constituents are further than this ΔR from the stored axis. It must be above 0.
         width_limit: A jet is marked if the pt-weighted RMS of its constituents' ΔR from their centre is above this, unless the stored pt confirms it. It must be above 0.
         pt_limit: A jet above this pt is marked. MeV that are read as GeV give such jets. It must be above 0 (GeV).
         pt_floor: With the unit MeV, a jet of n constituents is marked if its pt is below this times n / 7, a factor that is kept between 1 and 14. GeV that are read as MeV give such jets. It must be at least 0 (GeV).
         needs_photons: Whether a file is refused if pdg_id calls none of its neutral particles a photon.
         in_jets_indices: For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no others.
-        in_jets_counts: The same, for columns with the stored jets' numbers of particles.
+        in_jets_counts: Like in_jets_indices, but with the stored jets' numbers of particles.
     """
 
 
@@ -2226,6 +2243,7 @@ class TruthJets(Jets):
         write_closure: bool = False,
         closure_tolerance: float = 0.25,
         closure_range: Sequence[float] | float = [],
+        calibration_limit: float = 10.0,
         axis_tolerance: float = 0.4,
         width_limit: float = 0.9,
         pt_limit: float = 14000.0,

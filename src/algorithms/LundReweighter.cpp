@@ -27,7 +27,7 @@ JetWeights LundReweighter::operator()(const Jets& jets, const Array<float>& eta,
                             " values, but must have one for each quark");
   Buffer<HardParticle> particles(eta.size());
   for (std::size_t i = 0; i < particles.size(); ++i) particles[i] = {eta[i], phi[i], id[i]};
-  return reweighting_(jets, {particles.data(), static_cast<int>(particles.size())}, radius_ > 0 ? radius_ : 0.8);
+  return reweighting_(jets, particles, radius_ > 0 ? radius_ : 0.8);
 }
 
 template <class T> static Array<T> asBranch(const Buffer<T>& values) { return Array<T>(values.begin(), values.end()); }

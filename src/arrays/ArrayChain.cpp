@@ -28,7 +28,7 @@ template <class T> const void* toReals(const Column& numbers, Slot& slot) {
   return &slot.hold([&] { return std::move(values); });
 }
 
-/// It is null for a type that no column can give.
+/// Returns null for a type to which no column can be converted.
 Conversion conversionTo(const std::type_info& type) {
   return type == typeid(double)                ? &toNumber
          : type == typeid(std::vector<int>)    ? &toIntegers
@@ -46,7 +46,7 @@ Column valuesIn(const EventColumn& column, int event) {
 
 } // namespace
 
-/// All that changes from one event to the next.
+/// One thread's event loop. It holds each step's result for the current event, and the sums of its counters.
 class ArrayChain::Loop {
 public:
   Loop(const ArrayChain& chain, const std::vector<EventColumn>& columns)
@@ -111,7 +111,6 @@ private:
     const void* const algorithm = chain_.steps_[&state - states_.data()].instance().get();
     const auto bound = reinterpret_cast<ArrayBinding::Call>(description.type.bound_call);
     state.result = bound(description.type.call, algorithm, state.arguments.data(), state.slot);
-    if (!description.type.reviewFile) return;
     for (std::size_t i = 0; i < state.counts.size(); ++i)
       state.counts[i] += description.counters[i].getter.get<double>(state.result);
   }

@@ -32,12 +32,4 @@ TableLayout AxesConfig::layout(const Binning& binning, bool withMatrices) const 
   return TablesConfig::layout(binning.jetBins(), names, binning.shapes(), withMatrices);
 }
 
-BinnedJets AxesConfig::binned(const Binning& binning, const InputColumn& last, const Declustering& jets) const {
-  Buffer<Column> values(columns.size());
-  auto next = values.rbegin();
-  for (const InputColumn* column = &last; column; column = column->previous)
-    if (column->values) *next++ = column->values;
-  return binning(jets, {values.data(), static_cast<int>(values.size())});
-}
-
 } // namespace lundframe

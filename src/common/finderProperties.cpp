@@ -38,8 +38,8 @@ void FinderConfig::requireAllUsed() const {
 }
 
 void FinderConfig::record(Lineage& lineage) const {
-  lineage.radius = isForEe() ? 0 : radius;
-  lineage.algorithm = isForEe() ? std::nullopt : std::optional(static_cast<JetAlgorithm>(algorithm));
+  if (isForEe()) lineage.setNewJets(0);
+  else lineage.setNewJets(radius, static_cast<JetAlgorithm>(algorithm));
 }
 
 Jets FinderConfig::find(const Jets& event) const {
@@ -56,7 +56,7 @@ Jets FinderConfig::find(const Jets& event) const {
     visible.erase(std::remove_copy_if(chosen->begin(), chosen->end(), visible.begin(), isLeftOut), visible.end());
     chosen = &visible;
   }
-  const Span<const Particle> particles(chosen->data(), static_cast<int>(chosen->size()));
+  const Span<const Particle> particles = *chosen;
   const FoundJets found = findConfiguredJets(particles, *this);
   jets.jets.reserve(found.jets.size()), jets.particles.reserve(found.members.size());
   for (const FoundJet& jet : found) appendFoundJet(found, jet, particles, jets);

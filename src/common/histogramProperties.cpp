@@ -55,6 +55,7 @@ void requireBins(const std::vector<std::pair<std::string, std::vector<double>>>&
 }
 
 void requirePlane(const Acceptance& acceptance, const Lineage& lineage) {
+  for (const Lineage& other : lineage.other_inputs) requirePlane(acceptance, other);
   if (acceptance.plane != Acceptance::Plane::primary && !lineage.has_secondary_planes)
     throw ConfigurationError(
         "plane is not primary, so each declusterer before it needs planes=\"secondary\" or \"all\"");

@@ -7,7 +7,7 @@ Array<float> pt(const Jets& jets) {
 }
 
 Array<float> axisPt(const Jets& jets) {
-  return tabulate<float>(jets, [](const Jet& jet) { return std::sqrt(jet.axis.pt2()); });
+  return tabulate<float>(jets, [](const Jet& jet) { return jet.axisPt(); });
 }
 
 Array<float> eta(const Jets& jets) {
@@ -15,7 +15,7 @@ Array<float> eta(const Jets& jets) {
 }
 
 Array<float> phi(const Jets& jets) {
-  return tabulate<float>(jets, [](const Jet& jet) { return std::atan2(jet.momentum.py, jet.momentum.px); });
+  return tabulate<float>(jets, [](const Jet& jet) { return jet.momentum.azimuth(); });
 }
 
 Array<float> mass(const Jets& jets) {

@@ -42,7 +42,7 @@ LikelihoodBinning checkedBinning(const LikelihoodSettings& settings) {
   return LikelihoodBinning(settings);
 }
 
-/// What one job of a training says of itself.
+/// The description that each job of a training stores with its sums.
 struct Header {
   int version;
   LikelihoodSettings settings;

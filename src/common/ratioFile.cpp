@@ -18,9 +18,10 @@ namespace {
                            "\"; use one of CMS's ratio files, or one from `lundframe reweight ratio`");
 }
 
+/// The toys are floats, which larger numbers would make infinite.
 void requireFinite(const std::string& name, const std::vector<double>& numbers) {
-  if (!std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::isfinite(number); }))
-    refuse(name, "holds a number that is not finite");
+  if (!std::all_of(numbers.begin(), numbers.end(), [](double number) { return std::abs(number) <= 1e30; }))
+    refuse(name, "holds a number that is not finite, or is beyond 1e30");
 }
 
 std::array<std::vector<double>, 3> edgesOf(const std::string& name, const StoredHistogram& histogram) {

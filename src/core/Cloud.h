@@ -4,7 +4,7 @@
 
 namespace lundframe {
 
-/// A place on the cylinder.
+/// A direction in rapidity and azimuth.
 struct Heading {
   double rapidity, phi;
 };
@@ -23,10 +23,10 @@ public:
   const double* rapidity() const { return values_.data(); }
   const double* phi() const { return values_.data() + paddedSize(); }
 
-  /// The shares of the scalar pt.
+  /// Each particle's share z of the scalar sum of pt.
   const double* z() const { return values_.data() + 2 * paddedSize(); }
 
-  /// Those to a power.
+  /// Each particle's z^κ.
   Buffer<double> weights(double kappa) const;
 
 private:

@@ -26,4 +26,8 @@ std::string shareOf(const std::string& things, double part, double all) {
   return std::to_string(std::llround(part)) + " of " + std::to_string(std::llround(all)) + " " + things;
 }
 
+void refuseIfMost(double failing, double all, double fewest, const std::string& fault, const char* things) {
+  if (failing > all / 2 && failing >= fewest) throw ConfigurationError(shareOf(things, failing, all) + " " + fault);
+}
+
 } // namespace lundframe

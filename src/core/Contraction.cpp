@@ -8,7 +8,7 @@
 namespace lundframe {
 namespace {
 
-/// The arithmetic on one jet's vectors and matrices. Each row is filled up as the cloud is, and a vector with zeros.
+/// The arithmetic on one jet's vectors and matrices. Rows are padded like the cloud, and vectors with zeros.
 class JetAlgebra {
 public:
   using Values = Buffer<double>;
@@ -159,7 +159,7 @@ int Contraction::transposed(int matrix) {
                                                           : step(Operation::transpose, {matrix});
 }
 
-/// Of a chain and its mirror image only one is multiplied out, since the other is its transpose.
+/// A product of matrices and its reverse are each other's transpose, so only one of them is computed.
 int Contraction::chain(int left, int weights, int right) {
   const std::vector<int> forward{left, weights, right}, backward{transposed(right), weights, transposed(left)};
   const int made = step(Operation::chain, std::min(forward, backward), forward == backward);

@@ -14,7 +14,7 @@ namespace lundframe {
 /// several graphs have in common is made once.
 class Contraction {
 public:
-  /// Each graph is connected.
+  /// Plans the steps. Each graph must be connected.
   explicit Contraction(const std::vector<Multigraph>& graphs);
 
   /// The sum of each graph, with z^κ and θ = Δ^β.
@@ -25,7 +25,7 @@ private:
     shares,      ///< The vector z.
     distances,   ///< The matrix θ.
     entrywise,   ///< Two vectors or two matrices, multiplied entry by entry.
-    transpose,   ///< That of a matrix.
+    transpose,   ///< The transpose of a matrix.
     leaf,        ///< Σ_j w_j A_jk, from w and A.
     chain,       ///< Σ_j A_ij w_j B_jk, from A, w and B.
     total,       ///< Σ_j w_j.

@@ -5,7 +5,7 @@
 
 namespace lundframe {
 
-/// The matching at the heart of constituent subtraction, for ghosts of which each cell of a grid has at most one.
+/// Pairs particles with ghosts, as constituent subtraction does. Each cell of a grid has at most one ghost.
 ///
 /// It gives the result of sorting all pairs, but never lists them. Each particle waits in a queue with its nearest
 /// ghost that has anything left. Ghosts only run out, so a particle's key only rises, and is renewed when its turn
@@ -24,7 +24,7 @@ public:
            std::vector<double>& ofGhosts) const;
 
 private:
-  /// A particle's search. Before the step `first`, no ghost is left.
+  /// One particle's search for its nearest ghost. The cells of the steps before `first` have no ghost left.
   struct Search {
     Place place;
     int row, column, first, ghost;

@@ -101,14 +101,14 @@ void LikelihoodModel::trainMap(int table, const TrainingSample& signal, const Tr
   const LikelihoodBinning::Axis &rows = binning_.primary_score, &columns = binning_.secondary_score;
   const Table countsS = signal.table(table, rows.size, columns.size);
   const Table countsB = background.table(table, rows.size, columns.size);
-  Table dueS = countsS, dueB = countsB;
+  Table expectedS = countsS, expectedB = countsB;
   for (int cell = 0; cell < rows.size * columns.size; ++cell) {
     const double sum = rows.centre(cell / columns.size) + columns.centre(cell % columns.size);
     const double odds = std::exp(sum) * signal.jets() / background.jets();
-    dueB.cells[cell] = (countsS.cells[cell] + countsB.cells[cell]) / (1 + odds);
-    dueS.cells[cell] = dueB.cells[cell] * odds;
+    expectedB.cells[cell] = (countsS.cells[cell] + countsB.cells[cell]) / (1 + odds);
+    expectedS.cells[cell] = expectedB.cells[cell] * odds;
   }
-  setLogRatios(table, smoothedRatio(countsS, dueS), smoothedRatio(countsB, dueB));
+  setLogRatios(table, smoothedRatio(countsS, expectedS), smoothedRatio(countsB, expectedB));
 }
 
 bool LikelihoodModel::isTrained() const { return std::count(trained_.begin(), trained_.end(), true) > 0; }

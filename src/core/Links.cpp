@@ -42,62 +42,7 @@ int referredId(double stored) {
   return stored >= 0 && stored < 0x1p32 ? static_cast<int>(static_cast<unsigned>(stored) & uniqueIdMask) : 0;
 }
 
-/// Reads those of `rows` that lie in one of several tables, and returns their number.
-int readShare(const ParticleTable& table, int offset, Span<const int> rows, Particle* output) {
-  Buffer<int> own(rows.size() + 1), positions(rows.size() + 1);
-  int count = 0;
-  for (int i = 0; i < rows.size(); ++i) {
-    own[count] = std::max(rows[i], 0) - offset, positions[count] = i;
-    count += (rows[i] >= offset) & (own[count] < table.size());
-  }
-  if (count == 0 || !table.isRectangular()) return 0;
-  Buffer<Particle> particles(count);
-  table.read({own.data(), count}, particles.data());
-  for (int i = 0; i < count; ++i) (output[positions[i]] = particles[i]).index += offset;
-  return count;
-}
-
-/// Appends the particles at `rows`, or returns false if one of them does not exist.
-bool appendParticles(Span<const ParticleTable> tables, Span<const int> rows, Buffer<Particle>& particles) {
-  particles.resize(particles.size() + rows.size());
-  Particle* const output = particles.data() + particles.size() - rows.size();
-  if (rows.empty()) return true;
-  if (tables.size() == 1) {
-    unsigned highest = 0; // a negative row is a large one
-    for (const int row : rows) highest = std::max<unsigned>(highest, row);
-    if (highest >= static_cast<unsigned>(tables[0].size()) || !tables[0].isRectangular()) return false;
-    tables[0].read(rows, output);
-    return true;
-  }
-  int offset = 0, found = 0;
-  for (const ParticleTable& table : tables)
-    found += readShare(table, std::exchange(offset, offset + table.size()), rows, output);
-  return found == rows.size();
-}
-
-bool isUsable(const Particle& particle) { return !std::isnan(particle.rapidity); }
-
-/// Removes the particles from `first` on that carry nothing, and says whether all others are finite.
-bool dropEmptyParticles(Jets& jets, std::size_t first) {
-  const auto begin = jets.particles.begin() + static_cast<std::ptrdiff_t>(first);
-  const auto suspect = std::find_if_not(begin, jets.particles.end(), isUsable);
-  const auto end = std::remove_if(suspect, jets.particles.end(), [](const Particle& particle) {
-    return particle.pt == 0 || (std::isfinite(particle.pt + particle.e) && (particle.pt < 0 || particle.e <= 0));
-  });
-  const bool finite = std::all_of(suspect, end, isUsable);
-  jets.counts.wholly_not_finite += !finite && std::none_of(begin, end, isUsable);
-  jets.counts.dropped_particles += static_cast<int>(jets.particles.end() - end);
-  jets.particles.erase(end, jets.particles.end());
-  return finite;
-}
-
 } // namespace
-
-int totalSize(Span<const ParticleTable> tables) {
-  int size = 0;
-  for (const ParticleTable& table : tables) size += table.size();
-  return size;
-}
 
 Links Links::fromCounts(const std::vector<int>& counts, int particles) {
   Links links;
@@ -161,7 +106,7 @@ Links Links::fromCones(const Column& eta, const Column& phi, double radius, Span
   std::vector<int> rows(totalSize(tables));
   std::iota(rows.begin(), rows.end(), 0);
   Buffer<Particle> particles;
-  const bool readable = appendParticles(tables, {rows.data(), static_cast<int>(rows.size())}, particles);
+  const bool readable = appendParticles(tables, rows, particles);
   Links links;
   for (int jet = 0; jet < eta.size(); ++jet) {
     if (!readable || jet >= phi.size() || !std::isfinite(eta[jet] + phi[jet])) {
@@ -265,25 +210,6 @@ std::vector<int> rowsInCollections(std::vector<int> positions, const Column& own
         positions[link] = offset + position;
   }
   return positions;
-}
-
-Jets collectJets(Span<const ParticleTable> tables, const Links& links) {
-  Jets jets;
-  jets.counts.stray_links = links.stray;
-  jets.jets.reserve(links.ends.size());
-  jets.particles.reserve(links.rows.size());
-  int begin = 0;
-  for (const int end : links.ends) {
-    const std::size_t first = jets.particles.size();
-    const bool linked = appendParticles(tables, {links.rows.data() + begin, end - begin}, jets.particles);
-    const JetStatus status = !linked                           ? JetStatus::broken_link
-                             : dropEmptyParticles(jets, first) ? JetStatus::good
-                                                               : JetStatus::not_finite;
-    if (status != JetStatus::good) jets.particles.resize(first);
-    jets.closeNewJet(status);
-    begin = end;
-  }
-  return jets;
 }
 
 } // namespace lundframe

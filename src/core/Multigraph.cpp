@@ -19,7 +19,7 @@ GraphEdges renumberedEdges(const GraphEdges& edges, const std::vector<int>& orde
   return renumbered;
 }
 
-/// The same edges for all graphs of one shape: the lowest list in which the vertices go by falling number of edges.
+/// A form that isomorphic graphs share: the lowest list of edges in which the vertices are sorted by falling valency.
 GraphEdges canonicalEdges(int vertices, const GraphEdges& edges) {
   std::vector<int> valency(vertices), order(vertices);
   for (const auto& [a, b] : edges) ++valency[a], ++valency[b];

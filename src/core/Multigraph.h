@@ -16,7 +16,7 @@ struct Multigraph {
   /// The edges, with letters for the vertices, as in ab_ac_bc for a triangle. A lone vertex is a.
   std::string name() const;
 
-  /// Both graphs side by side.
+  /// The disjoint union of the two graphs.
   Multigraph beside(const Multigraph& other) const;
 };
 

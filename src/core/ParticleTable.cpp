@@ -3,6 +3,7 @@
 #include "kernels.h"
 
 #include <cstdlib>
+#include <utility>
 
 namespace lundframe {
 namespace {
@@ -96,6 +97,21 @@ void identify(const ParticleTable& table, Span<const int> rows, Particle* partic
   flag(table.is_muon, Kind::muon, true);
 }
 
+/// Reads those of `rows` that lie in one of several tables, and returns their number.
+int readShare(const ParticleTable& table, int offset, Span<const int> rows, Particle* output) {
+  Buffer<int> own(rows.size() + 1), positions(rows.size() + 1);
+  int count = 0;
+  for (int i = 0; i < rows.size(); ++i) {
+    own[count] = std::max(rows[i], 0) - offset, positions[count] = i;
+    count += (rows[i] >= offset) & (own[count] < table.size());
+  }
+  if (count == 0 || !table.isRectangular()) return 0;
+  Buffer<Particle> particles(count);
+  table.read({own.data(), count}, particles.data());
+  for (int i = 0; i < count; ++i) (output[positions[i]] = particles[i]).index += offset;
+  return count;
+}
+
 } // namespace
 
 bool ParticleTable::isRectangular() const {
@@ -130,6 +146,29 @@ void ParticleTable::read(Span<const int> rows, Particle* particles) const {
     readMomenta(*this, batch, particles + done);
     identify(*this, batch, particles + done);
   }
+}
+
+int totalSize(Span<const ParticleTable> tables) {
+  int size = 0;
+  for (const ParticleTable& table : tables) size += table.size();
+  return size;
+}
+
+bool appendParticles(Span<const ParticleTable> tables, Span<const int> rows, Buffer<Particle>& particles) {
+  particles.resize(particles.size() + rows.size());
+  Particle* const output = particles.data() + particles.size() - rows.size();
+  if (rows.empty()) return true;
+  if (tables.size() == 1) {
+    unsigned highest = 0; // a negative row is a large one
+    for (const int row : rows) highest = std::max<unsigned>(highest, row);
+    if (highest >= static_cast<unsigned>(tables[0].size()) || !tables[0].isRectangular()) return false;
+    tables[0].read(rows, output);
+    return true;
+  }
+  int offset = 0, found = 0;
+  for (const ParticleTable& table : tables)
+    found += readShare(table, std::exchange(offset, offset + table.size()), rows, output);
+  return found == rows.size();
 }
 
 int chargeOfPdgId(int id) {

@@ -25,7 +25,7 @@ double distanceInEtaPhi(const HardParticle& particle, double eta, double phi) {
   return std::sqrt(dEta * dEta + dPhi * dPhi);
 }
 
-/// The constituents that are reclustered: a generated lepton takes the leptons and photons around it with it.
+/// The constituents that are reclustered: all but the leptons and photons near a generated lepton.
 Buffer<Particle> hadronicPart(Span<const Particle> particles, const Buffer<HardParticle>& leptons) {
   Buffer<Particle> kept;
   kept.reserve(particles.size());
@@ -41,10 +41,6 @@ Buffer<Particle> hadronicPart(Span<const Particle> particles, const Buffer<HardP
   return kept;
 }
 
-template <class T> Span<const T> wholeOf(const Buffer<T>& values) {
-  return {values.data(), static_cast<int>(values.size())};
-}
-
 } // namespace
 
 /// Where an emission is in the ratio's tables. One that is outside them is in the nearest bin.
@@ -54,7 +50,7 @@ struct Reweighting::Cell {
   bool is_inside, gives_factor;
 };
 
-/// An exclusive subjet, with the quarks that have picked it.
+/// An exclusive subjet, with the number of quarks to which it is the nearest.
 struct Reweighting::Prong {
   double pt, eta, phi;
   int quarks = 0;
@@ -227,7 +223,7 @@ int Reweighting::appendCells(const Prongs& prongs, JetWeights& weights) const {
 
 void Reweighting::appendJet(const Jet& jet, Span<const Particle> particles, Span<const HardParticle> quarks,
                             double radius, JetWeights& weights) const {
-  const double eta = jet.axis.eta(), phi = std::atan2(jet.axis.py, jet.axis.px), pt = std::sqrt(jet.axis.pt2());
+  const double eta = jet.axis.eta(), phi = jet.axis.azimuth(), pt = jet.axisPt();
   int count = 0;
   bool mayGainQuark = false, mayLoseQuark = false;
   for (const HardParticle& quark : quarks) {
@@ -235,14 +231,13 @@ void Reweighting::appendJet(const Jet& jet, Span<const Particle> particles, Span
     count += beyond < 0;
     if (std::abs(beyond) < boundaryWidth) (beyond < 0 ? mayLoseQuark : mayGainQuark) = true;
   }
-  if (count == 0 || particles.empty()) {
+  if (count == 0 || particles.empty() || pt == 0) {
     weights.values.append({1, 1, 1, 1, 1, 1, 1, 1, 1, 0, JetWeights::bad, pt, 0});
     for (Buffer<float>* const toys : {&weights.stat_toys, &weights.pt_toys}) toys->insert(toys->end(), rules_.toys, 1);
     return;
   }
 
-  Buffer<Subjet> nodes(2 * particles.size());
-  const Span<const Subjet> tree(nodes.data(), cluster(particles, JetAlgorithm::kt, nodes.data()));
+  const Buffer<Subjet> tree = treeOf(particles, JetAlgorithm::kt);
   ExclusiveWalk walk(tree);
   const auto upTo = [&](int subjets) {
     while (walk.subjets().size() < subjets && walk.nextKt2() >= 0) walk.undoMerger();
@@ -262,7 +257,7 @@ void Reweighting::appendJet(const Jet& jet, Span<const Particle> particles, Span
     staysBad |= isBad && !varied.matchOnce(count);
   }
   if ((isBad || mayLoseQuark) && count > 1) {
-    const Prongs varied(*this, tree, wholeOf(fewer), quarks);
+    const Prongs varied(*this, tree, fewer, quarks);
     withFewer = weightOf(varied, nominal_);
     staysBad |= isBad && !varied.matchOnce(count - 1);
   }
@@ -288,8 +283,10 @@ JetWeights Reweighting::operator()(const Jets& jets, Span<const HardParticle> ha
     else if (id % 2 == 1) leptons.push_back(particle);
   }
   JetWeights weights;
-  for (const Jet& jet : jets)
-    appendJet(jet, wholeOf(hadronicPart(jets.constituents(jet), leptons)), wholeOf(quarks), radius, weights);
+  for (const Jet& jet : jets) {
+    const Buffer<Particle> hadrons = hadronicPart(jets.constituents(jet), leptons);
+    appendJet(jet, hadrons, quarks, radius, weights);
+  }
   return weights;
 }
 

@@ -24,7 +24,7 @@ public:
       contents_.push_back({{}, field.areaOf(cell), onlyGhosts});
     }
     subjets_.resize(2 * inputs.size());
-    subjets_.resize(cluster({inputs.data(), static_cast<int>(inputs.size())}, algorithm, subjets_.data()));
+    subjets_.resize(cluster(inputs, algorithm, subjets_.data()));
     for (int sum = static_cast<int>(inputs.size()); sum < static_cast<int>(subjets_.size()); ++sum) {
       const Content a = contents_[subjets_[sum].harder], b = contents_[subjets_[sum].softer];
       const int core = a.core == onlyGhosts ? b.core : b.core == onlyGhosts ? a.core : sum;
@@ -32,7 +32,7 @@ public:
     }
   }
 
-  /// Each comes before its own prongs, and there are none if nothing is left of the jet.
+  /// Returns the subtracted tree, with each node before its prongs. It is empty if nothing is left of the jet.
   std::vector<SubtractedProng> prongs(const Background& background) const {
     const auto prongAt = [&](int subjet) {
       const Content& content = contents_[subjet];
@@ -67,7 +67,7 @@ private:
   struct Content {
     Momentum momentum; ///< The sum of its particles.
     Area area;
-    int core; ///< The subjet within it that has all of its particles, and is one itself or has some in both prongs.
+    int core; ///< The smallest subjet within it that still has all of its real particles, or `onlyGhosts`.
   };
 
   Buffer<Subjet> subjets_;

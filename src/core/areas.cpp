@@ -74,7 +74,7 @@ Area JetGhosts::areaOf(const Jet& jet) const {
 
 double JetGhosts::axisFactorOf(const Jet& jet) const {
   const double plain = axis_ratios[jet.index] * jet.pt();
-  return plain > 0 ? std::sqrt(jet.axis.pt2()) / plain : 1;
+  return plain > 0 ? jet.axisPt() / plain : 1;
 }
 
 Jets withAreas(const Jets& jets, const Jets& event, JetDefinition definition, std::shared_ptr<const GhostField> field) {
@@ -86,7 +86,7 @@ Jets withAreas(const Jets& jets, const Jets& event, JetDefinition definition, st
   ghosts->axis_ratios.assign(ghosts->cells.size(), 1);
   for (const Jet& jet : result)
     if (const bool hasChanged = jet.reach >= 0 || jet.rescaling != 1; hasChanged && jet.pt() > 0)
-      ghosts->axis_ratios[jet.index] = std::sqrt(jet.axis.pt2()) / jet.pt();
+      ghosts->axis_ratios[jet.index] = jet.axisPt() / jet.pt();
   if (result.particles.empty()) return result;
 
   const auto isVisible = [](const Particle& particle) { return particle.kind != Kind::neutrino; };
@@ -101,7 +101,7 @@ Jets withAreas(const Jets& jets, const Jets& event, JetDefinition definition, st
   definition.pt_min = HUGE_VAL;
   for (const Jet& jet : result)
     if (jet.size > 0) definition.pt_min = std::min(definition.pt_min, jet.pt() / 4);
-  const FoundJets found = findJets({inputs.data(), static_cast<int>(inputs.size())}, definition);
+  const FoundJets found = findJets(inputs, definition);
   const auto holders = holdersOfHardest(result, found, {inputs.data(), particles});
 
   for (const Jet& jet : result) {

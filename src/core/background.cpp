@@ -6,14 +6,14 @@
 namespace lundframe {
 namespace {
 
-/// Puts the values in part into order, and returns the one that half of them come before.
+/// The median, or for an even number of values the upper of the middle two. It reorders the values.
 double upperMedian(std::vector<double>& values) {
   const auto middle = values.begin() + values.size() / 2;
   std::nth_element(values.begin(), middle, values.end());
   return *middle;
 }
 
-/// For an even number of values it is the mean of the middle two, and for none it is 0.
+/// The median. For an even number of values it is the mean of the middle two, and for none it is 0.
 double medianOf(std::vector<double> values) {
   if (values.empty()) return 0;
   const double upper = upperMedian(values);
@@ -63,8 +63,7 @@ Background ktBackground(const Jets& event, const GhostField& field, const KtPatc
     if (takesPart(particle) && field.grid.covers(particle.rapidity)) inputs.push_back(particle);
   const int particles = static_cast<int>(inputs.size());
   if (patches.areas == AreaKind::active) inputs.insert(inputs.end(), field.ghosts().begin(), field.ghosts().end());
-  const FoundJets jets =
-      findJets({inputs.data(), static_cast<int>(inputs.size())}, {JetAlgorithm::kt, patches.radius, 0});
+  const FoundJets jets = findJets(inputs, {JetAlgorithm::kt, patches.radius, 0});
 
   const double rapidityMax = field.grid.rapidity_max - patches.radius;
   std::vector<int> jetOf(inputs.size());

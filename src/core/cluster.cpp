@@ -27,6 +27,12 @@ int cluster(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subj
   return kernels::selected().merge(particles, subjets, algorithm, recombination, distanceMax);
 }
 
+Buffer<Subjet> treeOf(Span<const Particle> particles, JetAlgorithm algorithm, Recombination recombination) {
+  Buffer<Subjet> tree(2 * particles.size() - 1);
+  cluster(particles, algorithm, tree.data(), HUGE_VAL, recombination);
+  return tree;
+}
+
 int clusterEe(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subjets) {
   requireFewEnough(particles);
   const double power = algorithm == JetAlgorithm::kt ? 1 : algorithm == JetAlgorithm::antikt ? -1 : 0;

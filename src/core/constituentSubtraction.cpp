@@ -8,13 +8,12 @@
 namespace lundframe {
 namespace {
 
-/// What the ghosts have yet to take from the particles, by cell.
+/// The pt and the √(pt² + m²) − pt that each ghost has yet to subtract, by its cell.
 struct GhostLoads {
   std::vector<int> cells; ///< The ghosts that take part.
   std::vector<double> pt, mass_excess;
 
-  /// Shares out equally what is left. With `removal`, a ghost that has not found enough particles takes no further
-  /// part.
+  /// Spreads what is left evenly over the ghosts. With `removal`, those that still have pt are removed first.
   void spread(bool removal) {
     const auto total = [](const std::vector<double>& loads) {
       return std::accumulate(loads.begin(), loads.end(), 0.0);
@@ -40,7 +39,7 @@ void lowerPt(Particle& particle, double pt, double excess, SubtractedMass masses
   static_cast<Kinematics&>(particle) = kinematicsAt(pt, particle.rapidity, particle.phi, mt);
 }
 
-/// One pass, which drops the particles that have no pt left.
+/// Makes one pass of the subtraction, and drops the particles that have no pt left.
 void subtractOnce(Buffer<Particle>& particles, GhostLoads& ghosts, const GhostExchange& exchange,
                   const ConstituentSubtraction& rules) {
   const std::size_t size = particles.size();

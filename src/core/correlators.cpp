@@ -9,12 +9,12 @@
 namespace lundframe {
 namespace {
 
-/// For β = 2, in one sum over particles. With x a particle's offset from the centroid, a squared distance is
+/// For β = 2, one sum over particles suffices. With x a particle's offset from the centroid, a squared distance is
 /// x² + x'² − 2 x·x', a matrix of rank 4. Then e3, the trace of its cube, needs only averages ⟨⟩ weighted with z:
 ///
 ///   e2 = ⟨x²⟩,   e3 = e2 (⟨x⁴⟩ − e2² + 4 det⟨x xᵀ⟩) − ⟨x² x⟩².
 ///
-/// There is no result if the jet cannot be unrolled, or if the terms cancel and the triples can be summed instead.
+/// There is no result if the jet spans over π in azimuth, or if the terms cancel and the triples can be summed instead.
 std::optional<Correlators> fromMoments(Span<const Particle> particles) {
   // Offsets from the hardest particle leave the centroid of a narrow jet all its digits.
   const Particle& origin =

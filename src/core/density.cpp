@@ -8,7 +8,7 @@ namespace density {
 enum Table { measured, replicas, covariance, crossCovariance, overflow, tables };
 } // namespace density
 
-/// Adds w² n nᵀ, where the number of events is Poisson-distributed.
+/// Adds one event's w² x yᵀ. Summed over a Poisson-distributed number of events, that is the covariance of x and y.
 void addProducts(const Tally& x, const Tally& y, double weight, SumTable& table) {
   if (table.columns == 0) return;
   for (const auto [rowNumber, rowCount] : y) {

@@ -9,7 +9,7 @@
 namespace lundframe {
 namespace {
 
-/// The number of exponential waiting times that fit into `mean`.
+/// Draws a Poisson number, as the number of exponential waiting times that fit into `mean`.
 int poissonCount(double mean, std::uint64_t key) {
   int count = 0;
   while ((mean += std::log(keyed::uniform(keyed::draw(key, count)))) > 0) ++count;

@@ -9,7 +9,7 @@
 namespace lundframe {
 namespace {
 
-/// The room for the clustering of one event.
+/// The memory for the clustering of one event, which ends in a tree for each jet.
 struct EventForest {
   explicit EventForest(int particles) : leaves(particles) {
     if (particles > maxEventParticles)
@@ -18,7 +18,7 @@ struct EventForest {
     subjets.resize(2 * particles), roots.resize(particles);
   }
 
-  FoundJets harvest(kernels::Clustered clustered, int firstRoot, double Kinematics::* hardness, double cut) const {
+  FoundJets jetsOf(kernels::Clustered clustered, int firstRoot, double Kinematics::* hardness, double cut) const {
     return jetsOfForest({subjets.data(), clustered.subjets}, leaves,
                         {roots.data() + firstRoot, clustered.roots - firstRoot}, hardness, cut);
   }
@@ -90,7 +90,7 @@ FoundJets findJets(Span<const Particle> particles, const JetDefinition& definiti
   EventForest forest(particles.size());
   const kernels::Clustered clustered =
       kernels::selected().mergeIntoJets(particles, forest.subjets.data(), definition, forest.roots.data());
-  return forest.harvest(clustered, 0, &Kinematics::pt, definition.pt_min);
+  return forest.jetsOf(clustered, 0, &Kinematics::pt, definition.pt_min);
 }
 
 FoundJets findEeJets(Span<const Particle> particles, const EeJetDefinition& definition) {
@@ -99,7 +99,7 @@ FoundJets findEeJets(Span<const Particle> particles, const EeJetDefinition& defi
   for (const Particle& particle : particles) energy += particle.e;
   const kernels::Clustered clustered = kernels::selected().mergeOnSphere(
       particles, forest.subjets.data(), sphericalRulesOf(definition, energy), forest.roots.data());
-  return forest.harvest(clustered, definition.n_jets > 0 ? clustered.closed : 0, &Kinematics::e, definition.energy_min);
+  return forest.jetsOf(clustered, definition.n_jets > 0 ? clustered.closed : 0, &Kinematics::e, definition.energy_min);
 }
 
 } // namespace lundframe

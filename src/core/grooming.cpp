@@ -22,7 +22,7 @@ template <class Choose> Jets groomEach(const Declustering& jets, Choose choose) 
       const Span<const Particle> particles = jets.source.constituents(jet);
       kept.clear();
       jet.groomed_at = choose(tree, particles, kept);
-      appendMembers(tree, {kept.data(), static_cast<int>(kept.size())}, particles, groomed.particles);
+      appendMembers(tree, kept, particles, groomed.particles);
     }
     groomed.closeJet(jet);
   }

@@ -38,7 +38,7 @@ bool mayBeWide(const Jet& jet, const JetLimits& limits) {
 
 bool isOffAxis(const Momentum& sum, const StoredAxis& stored, double tolerance) {
   const double dEta = stored.eta ? sum.eta() - *stored.eta : 0;
-  double dPhi = stored.phi ? std::abs(std::atan2(sum.py, sum.px) - *stored.phi) : 0;
+  double dPhi = stored.phi ? std::abs(sum.azimuth() - *stored.phi) : 0;
   if (dPhi > pi) dPhi = std::remainder(dPhi, 2 * pi);
   return !(dEta * dEta + dPhi * dPhi <= tolerance * tolerance) && std::isfinite(tolerance);
 }

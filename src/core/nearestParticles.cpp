@@ -23,7 +23,7 @@ struct GhostLanes {
 
 double fromZero(double phi) { return phi + 2 * pi * (phi < 0); }
 
-/// Each particle offers itself to the square of cells around it. That has no branch to mispredict, as a search has.
+/// Compares each particle with all ghosts in a square around it. Unlike a search, that has no branch to mispredict.
 std::vector<int> nearestWithin(Span<const Particle> particles, const GhostField& field, double radius) {
   constexpr int lanes = GhostLanes::size;
   const Grid grid = field.grid;

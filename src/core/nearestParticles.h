@@ -4,8 +4,8 @@
 
 namespace lundframe {
 
-/// For each ghost, the position of the particle that is nearest to it, or −1 if none is within `radius`. That is at
-/// most 2.
+/// For each ghost, the position of the particle that is nearest to it, or −1 if none is within `radius`. The radius
+/// must be at most 2.
 std::vector<int> nearestParticles(Span<const Particle> particles, const GhostField& field, double radius);
 
 } // namespace lundframe

@@ -18,12 +18,15 @@ Jets selectParticles(const Jets& jets, const ParticleCuts& cuts) {
 Jets particlesInCones(const Jets& event, const Jets& jets, double radius) {
   Jets cones;
   const JetStatus fault = event.firstFault();
-  for (const Jet& jet : jets) {
-    const Cone cone{jet.axis.eta(), std::atan2(jet.axis.py, jet.axis.px), radius};
-    for (const Particle& particle : event.particles)
-      if (jet.status == JetStatus::good && cone.holds(particle)) cones.particles.push_back(particle);
+  for (Jet jet : jets) {
+    if (jet.axisPt() > 0) {
+      const Cone cone{jet.axis.eta(), jet.axis.azimuth(), radius};
+      for (const Particle& particle : event.particles)
+        if (cone.holds(particle)) cones.particles.push_back(particle);
+      jet.status = JetStatus::good; // even if cuts or grooming had left it without constituents
+    }
     cones.closeJet(jet);
-    if (fault != JetStatus::good && jet.status == JetStatus::good) cones.reject(cones.jets.back(), fault);
+    if (fault != JetStatus::good && jet.axisPt() > 0) cones.reject(cones.jets.back(), fault);
   }
   return cones;
 }

@@ -14,7 +14,7 @@ void appendScaled(Particle particle, double factor, Buffer<Particle>& particles)
   particles.push_back(particle);
 }
 
-/// Eqs. 20 and 21, which differ in the radius and in whether photons count as finely measured.
+/// Applies Eq. 20 or Eq. 21, which differ in the radius and in whether photons count as finely measured.
 Jets rescaleInSubjets(const Jets& jets, double radius, bool photonsAreFine) {
   struct Group {
     int root;
@@ -50,7 +50,7 @@ Jets rescaleInSubjets(const Jets& jets, double radius, bool photonsAreFine) {
   return rescaled;
 }
 
-/// Eq. 22.
+/// Applies Eq. 22: the tracks are scaled up to the pt of the whole jet.
 Jets rescaleCharged(const Jets& jets) {
   Jets rescaled;
   for (const Jet& jet : jets) {

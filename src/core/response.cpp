@@ -10,7 +10,7 @@ struct Direction {
   double x, y, z;
 };
 
-/// It is NaN, and so near nothing, without a momentum.
+/// A momentum of 0 gives NaN, which matches nothing.
 Direction unitVector(const Momentum& p) {
   const double size = std::sqrt(p.pt2() + p.pz * p.pz);
   return {p.px / size, p.py / size, p.pz / size};
@@ -44,19 +44,19 @@ Buffer<Match> matchMutually(const Buffer<Direction>& measured, const Buffer<Dire
   return matches;
 }
 
-/// A jet with no axis is near nothing.
+/// The directions of the jets' axes. A jet with no axis gets NaN, which matches nothing.
 Buffer<Direction> axesOf(const BinnedJets& level) {
   Buffer<Direction> axes;
   axes.reserve(level.jets.size());
   for (const BinnedJets::Jet& jet : level.jets) {
     const Momentum& axis = jet.axis;
     if (level.geometry == Geometry::ee) axes.push_back(unitVector(axis));
-    else axes.push_back({axis.pt2() > 0 ? axis.eta() : std::nan(""), std::atan2(axis.py, axis.px), 0});
+    else axes.push_back({axis.pt2() > 0 ? axis.eta() : std::nan(""), axis.azimuth(), 0});
   }
   return axes;
 }
 
-/// One level of a jet that may not exist there.
+/// A jet at detector or at truth level. It has no bin and no emissions if that level lacks it.
 struct JetLevel {
   JetLevel(const BinnedJets& level, int row) {
     if (row < 0) return;
@@ -129,19 +129,20 @@ ResponseEntry matchLevels(const MatchingRules& rules, const BinnedJets& measured
   emissions.reserve(measured.softer_prongs.size() + truth.softer_prongs.size());
   entry.jets.reserve(entry.rows.size());
   for (const Match& rows : entry.rows) {
-    const JetLevel seen(measured, rows.measured), real(truth, rows.truth);
-    entry.jets.push_back({seen.bin, real.bin});
-    for (const Match& match : matchMutually(seen.directions, real.directions, rules.emission_distance))
-      emissions.push_back({seen.inEvent(match.measured), real.inEvent(match.truth)});
+    const JetLevel atDetector(measured, rows.measured), atTruth(truth, rows.truth);
+    entry.jets.push_back({atDetector.bin, atTruth.bin});
+    for (const Match& match : matchMutually(atDetector.directions, atTruth.directions, rules.emission_distance))
+      emissions.push_back({atDetector.inEvent(match.measured), atTruth.inEvent(match.truth)});
   }
 
   const auto binOf = [](Span<const int> bins, int row) { return row < 0 ? BinnedJets::outside : bins[row]; };
   entry.ends.reserve(measured.histograms.size());
   entry.bins.reserve(measured.bins.size() + truth.bins.size());
   for (std::size_t h = 0; h < measured.histograms.size(); ++h) {
-    const Span<const int> seen = measured.entries(measured.histograms[h]), real = truth.entries(truth.histograms[h]);
+    const Span<const int> atDetector = measured.entries(measured.histograms[h]),
+                          atTruth = truth.entries(truth.histograms[h]);
     for (const Match& rows : measured.histograms[h].shape.counts_emissions ? emissions : entry.rows)
-      entry.bins.push_back({binOf(seen, rows.measured), binOf(real, rows.truth)});
+      entry.bins.push_back({binOf(atDetector, rows.measured), binOf(atTruth, rows.truth)});
     entry.ends.push_back(static_cast<int>(entry.bins.size()));
   }
   return entry;
@@ -158,7 +159,7 @@ void addResponse(const ResponseEntry& entry, Sums& sums) {
   if (entry.jets.empty()) return;
   SumTable* tables = sums.data();
   MatchCounter counter(entry.event, tables[1].columns);
-  counter.add({entry.jets.data(), static_cast<int>(entry.jets.size())}, tables);
+  counter.add(entry.jets, tables);
   int first = 0;
   for (const int end : entry.ends) {
     counter.add({entry.bins.data() + first, end - first}, tables += tablesOfResponse);

@@ -8,12 +8,6 @@ namespace {
 
 Heading headingOf(const Kinematics& momentum) { return {momentum.rapidity, momentum.phi}; }
 
-Buffer<Subjet> treeOf(Span<const Particle> particles, JetAlgorithm algorithm, Recombination recombination) {
-  Buffer<Subjet> tree(2 * particles.size() - 1);
-  cluster(particles, algorithm, tree.data(), HUGE_VAL, recombination);
-  return tree;
-}
-
 Heading axisOf(Span<const Particle> particles, const Momentum& sum, AngularityRules::Axis axis) {
   if (particles.size() == 1) return headingOf(particles[0]); // exactly, since a root magnifies rounding
   if (axis == AngularityRules::Axis::e_scheme) return headingOf(kinematicsOf(sum));
@@ -58,7 +52,7 @@ Buffer<double> subjettiness(Span<const Particle> particles, const SubjettinessRu
     const Cloud cloud(particles);
     const double unit = std::pow(rules.radius, rules.beta);
 
-    ExclusiveWalk exclusive({tree.data(), static_cast<int>(tree.size())});
+    ExclusiveWalk exclusive(tree);
     Buffer<Heading> headings(rules.n_max);
     for (int n = 1; n <= rules.n_max && n < particles.size(); ++n) {
       for (int axis = 0; axis < n; ++axis) headings[axis] = headingOf(tree[exclusive.subjets()[axis]]);

@@ -32,9 +32,10 @@ std::vector<double> smoothedRatio(const Table& counts, const Table& expected) {
   std::vector<double> ratio(counts.cells.size(), 1);
   constexpr double strength = 300; // counts that weigh as much as the estimate so far, which is thus trusted to 6%
   for (const double width : {8, 4, 2, 1, 0}) {
-    const std::vector<double> seen = windowSums(counts, width), due = windowSums(expected, width);
+    const std::vector<double> observed = windowSums(counts, width), predicted = windowSums(expected, width);
     for (std::size_t cell = 0; cell < ratio.size(); ++cell)
-      ratio[cell] = (std::max(seen[cell], 0.0) + strength) / (std::max(due[cell], 0.0) + strength / ratio[cell]);
+      ratio[cell] =
+          (std::max(observed[cell], 0.0) + strength) / (std::max(predicted[cell], 0.0) + strength / ratio[cell]);
   }
   return ratio;
 }

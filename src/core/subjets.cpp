@@ -30,8 +30,7 @@ Jets exclusiveSubjets(const Jets& jets, int countMax, double ktMin) {
   for (int row = 0; row < jets.size(); ++row) {
     const Span<const Particle> particles = jets.constituents(jets.jets[row]);
     if (particles.empty()) continue;
-    Buffer<Subjet> nodes(2 * particles.size());
-    const Span<const Subjet> tree(nodes.data(), cluster(particles, JetAlgorithm::kt, nodes.data()));
+    const Buffer<Subjet> tree = treeOf(particles, JetAlgorithm::kt);
     ExclusiveWalk walk(tree);
     while (walk.subjets().size() < countMax && walk.nextKt2() >= ktMin * ktMin) walk.undoMerger();
     const FoundJets found = jetsOfForest(tree, particles.size(), walk.subjets());

@@ -4,7 +4,7 @@
 
 namespace lundframe {
 
-/// How often an event has each cell of a table. It is cleared and used again for each histogram.
+/// Counts one event's entries in each cell of a table. It is cleared and used again for each histogram.
 class Tally {
 public:
   struct Multiplicity {
@@ -15,7 +15,7 @@ public:
 
   void clear() { cells_.clear(), mayRepeat_ = false; }
 
-  /// A cell is nearly always found again by its slot. Only where two share one must the list be sorted.
+  /// A small hash table finds a cell that was counted before. Only after a collision must the list be sorted.
   void count(int cell) {
     unsigned& position = positions_[slotOf(cell)];
     if (position < cells_.size() && slotOf(cells_[position].cell) == slotOf(cell)) {

@@ -244,6 +244,28 @@ def test_mistakes_are_refused(made, run, case):
         run(last, inputs=made[0] / "signal.root")
 
 
+def test_a_background_is_not_measured_after_puppi(data, run):
+    with pytest.raises(ConfigurationError, match=r'read with weights, .* weight=""'):
+        run(BackgroundDensity("Rho", Jets("Event", whole_event=True)), inputs=data / "cms_pfnano.root")
+
+
+def test_weighted_particles_get_no_subtraction_of_an_unweighted_background(made):
+    particles = made[1][2:6][["pt", "eta", "phi", "mass", "pdgId"]]
+    halved = ak.with_field(particles, 0.5, "w")
+    weighted, plain = Jets("Weighted", whole_event=True, weight="w"), Jets("Plain", whole_event=True)
+    areas = JetAreas("Areas", JetFinder("Found", weighted), weighted)
+    for algorithm in (AreaSubtractor, ConstituentSubtractor, AreaDeclusterer):
+        with pytest.raises(ConfigurationError, match=r"jets are read with weights .* measured without them"):
+            lundframe.compute(halved, algorithm("Clean", areas, BackgroundDensity("Rho", plain)), Plain=particles)
+    with pytest.raises(ConfigurationError, match="or set allow_weights"):
+        lundframe.compute(halved, SoftKiller("Killed", weighted))
+    coarse = {"spacing": 3, "allow_weights": True}
+    allowed = lundframe.compute(halved, AreaSubtractor("Clean", areas, BackgroundDensity("Rho", weighted, **coarse)))
+    unweighted = lundframe.compute(particles, BackgroundDensity("Rho", plain, **coarse))
+    assert ak.all(allowed.Rho.rho > 0)
+    np.testing.assert_allclose(allowed.Rho.rho, unweighted.Rho.rho / 2, rtol=1e-6)
+
+
 def test_stored_jets_are_no_whole_events(run):
     with pytest.raises(ConfigurationError, match="events hold nothing but jets"):
         run(SoftKiller("Killer", Jets("LundJet")))

@@ -184,6 +184,16 @@ def test_on_a_users_data_frame(folder, results):
     assert_close([sums["Up:0"]], [ak.sum(ak.prod(2000 / pt / ak.where(events.Central.eta < 0, 1.02, 1.1), axis=1))])
 
 
+def test_cones_keep_the_calibration_of_their_jets_and_new_jets_have_none(folder):
+    frame = interpreter.root().RDataFrame("Events", str(folder / "in.root"))
+    jets = Jets("LundJet", calibrated=True)
+    with pytest.raises(ConfigurationError, match="calibrated already"):
+        corrected(folder, lundframe.ConeConstituents("Cone", Jets("Particles"), jets)).apply(frame)
+    for new in (lundframe.ExclusiveSubjets("New", jets), lundframe.JetFinder("New", jets)):
+        with pytest.raises(ConfigurationError, match="these jets have their raw pt"):
+            corrected(folder, new, raw_factor="rho").apply(frame)
+
+
 @pytest.mark.parametrize(
     ("reader", "changes", "message"),
     [

@@ -291,6 +291,15 @@ def test_apply_judges_every_file(jets, dijets, paths, condition, fault):
         applied(paths, condition).Sum("LundJet_pt").GetValue()
 
 
+def test_apply_warns_of_a_last_file_whose_few_jets_fail_behind_a_filter(dijets, capfd):
+    files.sample("good.root", dijets)
+    files.sample("tiny.root", scaled(dijets[:2], 1000))
+    assert applied(["good.root", "tiny.root"], "event != 1001").Sum("LundJet_status").GetValue() == 2 * ABOVE_LIMIT
+    [warning] = capfd.readouterr().err.splitlines()
+    assert "tiny.root" in warning
+    assert "2 of 2 jets are above" in warning
+
+
 def test_apply_is_not_misled_by_outliers_that_come_first_or_by_a_second_loop(dijets):
     def spoil(events):
         return lambda branches: branches.update(Jet_pt=[[10.0, 10.0]] * events + branches["Jet_pt"][events:])

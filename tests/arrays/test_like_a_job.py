@@ -13,15 +13,6 @@ from support import files
 
 SHIPPED = sorted(path.stem for path in lundframe.installation.SAMPLE.parent.glob("*.onnx"))
 
-# These need whole events, on which tests/algorithms/test_backgrounds.py compares arrays with a job.
-FOR_WHOLE_EVENTS = {
-    "AreaDeclusterer",
-    "AreaSubtractor",
-    "BackgroundDensity",
-    "ConstituentSubtractor",
-    "JetAreas",
-    "SoftKiller",
-}
 #: The hardest particle of each jet stands in for its quark.
 QUARKS = {"quark_eta": "eta", "quark_phi": "phi", "quark_id": "pdgId"}
 
@@ -46,7 +37,18 @@ def reader(**properties):
     return Jets("LundJet", **columns, pdg_id="P_pdgId", counts="counts", **properties)
 
 
-def every_algorithm(jets, ratio):
+@pytest.fixture(scope="module")
+def named_files(tmp_path_factory, ratio):
+    """The file for each property that needs one."""
+    random = np.random.default_rng(2)
+    ranges = {"pt": (0.1, 3), "eta": (-4, 4), "phi": (-3.2, 3.2), "mass": (0, 0.2)}
+    soft = {field: random.uniform(*limits, (5, 400)) for field, limits in ranges.items()}
+    particles = ak.from_regular(ak.zip(soft | {"charge": np.ones((5, 400), int), "pdgId": np.full((5, 400), 211)}))
+    background = files.write_tree(tmp_path_factory.mktemp("background") / "soft.root", {"Particle": particles})
+    return {"ratio": ratio, "map": Path(files.__file__).with_name("ddt_map.txt"), "file": background}
+
+
+def every_algorithm(jets, named_files):
     """One of each built-in algorithm that maps jets to values, with its default properties, and some with others."""
     lund = LundDeclusterer("Lund", Spra("Rescaled", jets))
     inputs = {"lundframe::Jets": jets, "lundframe::Declustering": lund, "double": "number"}
@@ -57,24 +59,29 @@ def every_algorithm(jets, ratio):
     ]
     inputs["lundframe::modelFile::Scores"] = chain[1]
     columns = {"score": chain[1], "mass": "LundJet_mass", "pt": "LundJet_pt"} | {name: name for name in QUARKS}
-    given_files = {"ratio": ratio, "map": Path(files.__file__).with_name("ddt_map.txt")}
-    for name in sorted(headers.builtin_headers().keys() - FOR_WHOLE_EVENTS):
+    # An algorithm that reads a whole event or its background gets the jets that were found in that event.
+    event = lundframe.Embedding("Busy", jets, "number", file=named_files["file"])
+    areas = lundframe.JetAreas("Areas", lundframe.JetFinder("Found", event, pt_min=200), event)
+    of_events = {"particles": event, "background": lundframe.BackgroundDensity("Rho", event)}
+    for name in sorted(headers.builtin_headers()):
         algorithm = getattr(lundframe, name)
         described = algorithm.description
         if algorithm.runs_on_arrays() and not (
             described.is_reader or described.is_filter or described.is_variation or described.fills_sums
         ):
             needed = {
-                each.name: given_files.get(each.name, lundframe.installation.SAMPLE)
+                each.name: named_files[each.name]
                 for each in described.properties.values()
                 if each.names_file and not each.default
             }
-            given = [columns.get(each.name, inputs.get(each.type, "tags")) for each in described.inputs]
+            reads_event = any(each.name in of_events for each in described.inputs)
+            by_name = columns | (of_events | {"jets": areas} if reads_event else {})
+            given = [by_name.get(each.name, inputs.get(each.type, "tags")) for each in described.inputs]
             chain.append(algorithm(f"A{name}", *given, **needed))
     return chain
 
 
-def test_every_algorithm(run, jets, ratio):
+def test_every_algorithm(run, jets, named_files):
     jets = jets[::3]
     odd = [[jets[0, 0, :1].tolist(), [], [particle | {"pt": 0.0} for particle in jets[0, 0, :2].tolist()]]]
     odd.append(
@@ -86,8 +93,8 @@ def test_every_algorithm(run, jets, ratio):
         "tags": ak.values_astype(ak.flatten(jets.pdgId, axis=2) == 211, np.int32),
         "number": np.arange(len(jets)) + 1.0,
     }
-    expected = run(*every_algorithm(reader(), ratio), inputs=write("in.root", jets, **columns))
-    chain = every_algorithm(Jets("LundJet"), ratio)
+    expected = run(*every_algorithm(reader(), named_files), inputs=write("in.root", jets, **columns))
+    chain = every_algorithm(Jets("LundJet"), named_files)
     read = {name for each in chain for name in each.input_names}
     found = lundframe.compute(jets, chain, **{name: values for name, values in columns.items() if name in read})
     assert expected.LundJet.status[-2:].tolist() == [[0, 1, 1], [2]]
@@ -95,14 +102,14 @@ def test_every_algorithm(run, jets, ratio):
     assert_same(found, expected[[field for field in expected.fields if field != "Input"]])
 
 
-def test_algorithms_that_treat_jets_alone_do_so(jets, ratio):
+def test_algorithms_that_treat_jets_alone_do_so(jets, named_files):
     """In a list of jets they are given many at once, and in a list of events one event."""
     flat = ak.flatten(jets)
-    checked = [each for each in every_algorithm(Jets("LundJet"), ratio) if each.description.treats_jets_alone]
+    checked = [each for each in every_algorithm(Jets("LundJet"), named_files) if each.description.treats_jets_alone]
     for algorithm in checked:
         found, expected = (lundframe.compute(each, algorithm)[algorithm.name] for each in (flat, flat[:, np.newaxis]))
         assert found.tolist() == expected[:, 0].tolist(), algorithm
-    assert len(checked) > 5
+    assert len(checked) > 20
 
 
 def selection(jets):

@@ -138,5 +138,5 @@ def test_a_new_calibration_is_checked_against_the_files_raw_pt(run, few):
     jets = Jets("LundJet", jet_pt="corrected", calibrated=True)
     events = run(Define("corrected", "FatJet_pt * 1.2f"), jets, inputs="in.root")
     assert ak.almost_equal(events.LundJet.axisPt, events.corrected, rtol=1e-6)
-    with pytest.raises(ConfigurationError, match="have a corrected that is more than a factor of 10 from their raw pt"):
-        run(Define("corrected", "FatJet_pt / 1000"), jets, inputs="in.root")
+    with pytest.raises(ConfigurationError, match="have a corrected that is no calibration of FatJet_pt"):
+        run(Define("corrected", "FatJet_pt / 4"), jets, inputs="in.root")

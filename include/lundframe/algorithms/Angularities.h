@@ -14,10 +14,10 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets, groomed or not.");
     s.property("axis", &Config::axis, oneOf({"e_scheme", "winner_take_all", "wta_antikt"}),
-               "The sum of the constituents, the winner of Cambridge/Aachen with winner-take-all recombination, or "
-               "that of anti-kt, as in CMS's measurement.");
+               "The axis from which distances are measured: the sum of the constituents, the winner-take-all axis of "
+               "Cambridge/Aachen, or that of anti-kt, as in CMS's measurement.");
     s.property("kappa", &Config::kappa, between(0, 10), "The powers of z, a constituent's share of the scalar pt.");
-    s.property("beta", &Config::beta, between(0, 10), "The powers of its distance from the axis.");
+    s.property("beta", &Config::beta, between(0, 10), "The powers of a constituent's distance from the axis.");
     s.property("radius", &Config::radius, between(0.001, 100), "The unit of distance, usually the jets' radius.");
 
     s.output("multiplicity", ints(0), "The number of constituents: kappa 0 with beta 0.");

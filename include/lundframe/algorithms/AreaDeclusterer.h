@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lundframe/common/emissionOutputs.h"
+#include "lundframe/common/wholeEvents.h"
 #include "lundframe/core/areaSubtraction.h"
 
 namespace lundframe {
@@ -29,6 +30,7 @@ public:
   explicit AreaDeclusterer(Config config) : config_(validated<AreaDeclusterer>(config)) { config.requireRange(); }
 
   void connect(Lineage& lineage) const {
+    if (config_.subtract) requireWeightedAlike(lineage);
     config_.record(lineage);
     lineage.kinematics = Geometry::pp, lineage.has_angular_tree = config_.algorithm == JetAlgorithm::cambridge;
   }

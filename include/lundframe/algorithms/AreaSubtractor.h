@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lundframe/common/areaOutput.h"
+#include "lundframe/common/wholeEvents.h"
 #include "lundframe/core/areaSubtraction.h"
 
 namespace lundframe {
@@ -23,7 +24,7 @@ public:
     };
     add("pt", [](const Momentum& p) { return std::sqrt(p.pt2()); }, "The subtracted pt in GeV; 0 where ρ A has more.");
     add("eta", [](const Momentum& p) { return p.eta(); }, "The pseudorapidity after the subtraction.");
-    add("phi", [](const Momentum& p) { return std::atan2(p.py, p.px); }, "The azimuth after the subtraction.");
+    add("phi", [](const Momentum& p) { return p.azimuth(); }, "The azimuth after the subtraction.");
     add(
         "mass", [](const Momentum& p) { return std::max(p.mass(), 0.0); },
         "The subtracted mass in GeV; 0 where m² would be negative.");
@@ -32,6 +33,8 @@ public:
   }
 
   explicit AreaSubtractor(Config) {}
+
+  void connect(const Lineage& lineage) const { requireWeightedAlike(lineage); }
 
   Result operator()(const Jets& jets, const Background& background) const { return subtractAreas(jets, background); }
 };

@@ -9,7 +9,7 @@ namespace lundframe {
 class BackgroundDensity {
 public:
   enum class Patches { grid, kt };
-  struct Config : KtPatches {
+  struct Config : KtPatches, WholeEventConfig {
     Patches method = Patches::grid;
     double rapidity_max = 4;
     double spacing = 0.55;
@@ -23,12 +23,13 @@ public:
     s.property("rapidity_max", &Config::rapidity_max, between(0.1, 10),
                "The particles and the patches have |y| below this. The axes of kt jets stay one radius within it.");
     s.property("spacing", &Config::spacing, between(0.05, 3), "For the grid: the side of a cell.");
-    s.property("radius", &Config::radius, between(0.05, 2), "For kt jets: their radius.");
+    s.property("radius", &Config::radius, between(0.05, 2), "For kt jets: the jet radius.");
     s.property("areas", &Config::areas, oneOf({"active", "passive"}),
                "For kt jets: whether the ghosts are clustered with the event, or each joins its nearest particle.");
     s.property("ghost_area", &Config::ghost_area, between(0.001, 0.1), "For kt jets: the area of each ghost.");
     s.property("hardest_left_out", &Config::hardest_left_out, atLeast(0),
                "For kt jets: how many of the hardest are not counted.");
+    WholeEventConfig::describe(s);
     s.output("rho", &asFloat<&Background::rho>, "The median ρ of pt / area, in GeV.");
     s.output("rhoM", &asFloat<&Background::rho_m>, "The median ρ_m of Σ (√(pt² + m²) - pt) / area, in GeV.");
     countCoverage(s, [](const Background& background) { return background.coverage; });
@@ -40,7 +41,7 @@ public:
     ghosts_ = std::make_shared<GhostField>(config.rapidity_max, config.ghost_area);
   }
 
-  void connect(const Lineage& lineage) const { requireWholeEvents(lineage); }
+  void connect(const Lineage& lineage) const { config_.requireWholeEvents(lineage); }
 
   Result operator()(const Jets& event) const {
     return ghosts_ ? ktBackground(event, *ghosts_, config_)

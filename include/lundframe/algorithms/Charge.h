@@ -15,6 +15,7 @@ public:
   template <class Schema> static void describe(Schema& s) {
     ChargeConfig::describe(s);
     s.output("value", floats(0), "The jet charge; 0 for an empty jet.");
+    s.treatsJetsAlone();
   }
 
   explicit Charge(Config config) : config_(validated<Charge>(config)) {}

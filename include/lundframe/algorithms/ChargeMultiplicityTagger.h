@@ -18,6 +18,7 @@ public:
     s.property("quark_charge", &Config::quark_charge, between(-1, 1),
                "The mean charge of the quarks; by default that of two up quarks for each down quark.");
     describeHadronMultiplicity(s);
+    s.treatsJetsAlone();
   }
 
   explicit ChargeMultiplicityTagger(Config config) : config_(validated<ChargeMultiplicityTagger>(config)) {

@@ -20,8 +20,10 @@ public:
     s.property("z_cut", &Config::z_cut, between(0, 0.5), "The quarks are the first primary splitting with a larger z.");
     s.property("kt_min", &Config::kt_min, atLeast(0, "GeV"), "The lowest kt of an emission that can be the gluon.");
     s.output("score", floats(0), "ln(p_Higgs / p_gluon). All three are -999 for a jet with no such splitting.");
-    s.output("sharing", floats(1), "Its leading order, from how the quarks share the pt.");
-    s.output("emission", floats(2), "The rest, from where the hardest gluon went; 0 if there is none.");
+    s.output("sharing", floats(1), "The score's leading order, from how the quarks share the pt.");
+    s.output("emission", floats(2),
+             "The rest of the score, from the direction of the hardest gluon; 0 if there is none.");
+    s.treatsJetsAlone();
   }
 
   explicit ColourFlowTagger(Config config) : config_(validated<ColourFlowTagger>(config)) {}

@@ -23,7 +23,10 @@ public:
 
   explicit ConeConstituents(Config config) : config_(validated<ConeConstituents>(config)) {}
 
-  void connect(Lineage& lineage) const { lineage.radius = config_.radius; }
+  void connect(Lineage& lineage) const {
+    lineage.setNewJets(config_.radius);
+    for (const Lineage& jets : lineage.other_inputs) lineage.is_calibrated = jets.is_calibrated; // the axes are theirs
+  }
 
   Result operator()(const Jets& event, const Jets& jets) const { return particlesInCones(event, jets, config_.radius); }
 

@@ -38,11 +38,12 @@ public:
 
   void connect(const Lineage& lineage) {
     if (config_.neutral_only) lineage.require(Identification::charges, "neutral_only");
+    requireWeightedAlike(lineage);
     needsAreas_ = lineage.radius > 0;
   }
 
   Result operator()(const Jets& jets, const Background& background) const {
-    if (needsAreas_ || jets.size() > 1) ghostsOf(jets);
+    if (needsAreas_ || jets.size() > 1) ghostsOf(jets); // which throws if they have no areas
     return subtractConstituents(jets, background, config_);
   }
 

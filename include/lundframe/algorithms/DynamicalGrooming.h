@@ -18,6 +18,7 @@ public:
                "The hardest splitting has the largest z (1 - z) pt delta^a, with the pt of the pair. 2 chooses by "
                "formation time, 1 by kt, and 0.1 nearly by z.");
     describeGroomedJets(s, "the hardest splitting");
+    s.treatsJetsAlone();
   }
 
   explicit DynamicalGrooming(Config config) : config_(validated<DynamicalGrooming>(config)) {}

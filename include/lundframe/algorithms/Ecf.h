@@ -16,11 +16,11 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets, groomed or not.");
     s.property("beta", &Config::beta, between(0.01, 10),
-               "The power of each distance. Any but 2 limits a jet to 3000 constituents.");
-    s.output("e2", floats(0), "The sum over pairs of z z delta^beta, with z a share of the scalar pt.");
-    s.output("e3", floats(1), "The sum over triples of z z z (delta delta delta)^beta.");
-    s.output("c2", floats(2), "e3 / e2^2; -1 where e2 is 0.");
-    s.output("d2", floats(3), "e3 / e2^3; -1 where e2 is 0.");
+               "The angular exponent β. Unless it is 2, a jet may have at most 3000 constituents.");
+    s.output("e2", floats(0), "The sum over pairs of z(i) z(j) Δ(i, j)^β, with z a share of the scalar pt.");
+    s.output("e3", floats(1), "The sum over triples of z(i) z(j) z(k) (Δ(i, j) Δ(i, k) Δ(j, k))^β.");
+    s.output("c2", floats(2), "C2 = e3 / e2²; -1 where e2 is 0.");
+    s.output("d2", floats(3), "D2 = e3 / e2³; -1 where e2 is 0.");
     s.treatsJetsAlone();
   }
 

@@ -37,7 +37,8 @@ public:
   }
 
   void connect(Lineage& lineage) const {
-    lineage.radius = 0, lineage.algorithm = std::nullopt;
+    lineage.setNewJets(0);
+    lineage.is_weighted = false; // the background has no weights, whatever the signal has
     lineage.identification = std::min(lineage.identification, config_.identification());
   }
 

@@ -19,9 +19,10 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets, groomed or not.");
     s.property("degree", &Config::degree, between(1, FlowPolynomials::maxDegree),
-               "The most edges. A jet may have 1000 constituents, or 400 from degree 6 on.");
-    s.property("beta", &Config::beta, between(0.01, 10), "An edge counts theta = delta^beta.");
-    s.property("kappa", &Config::kappa, between(0, 10), "A vertex counts z = (its share of the scalar pt)^kappa.");
+               "The largest number of edges in a graph. A jet may have 1000 constituents, or 400 from degree 6 on.");
+    s.property("beta", &Config::beta, between(0.01, 10), "Each edge gives a factor θ = Δ^beta.");
+    s.property("kappa", &Config::kappa, between(0, 10),
+               "Each vertex gives a factor z^kappa, with z a share of the scalar pt.");
     s.property("connected_only", &Config::connected_only,
                "Whether to leave out the graphs of several parts, which are the products of their parts.");
 
@@ -31,7 +32,8 @@ public:
       s.output(all.names()[column], floats(column),
                column == 0                ? "The sum of z."
                : column < all.connected() ? "A connected graph."
-                                          : "A product of those.");
+                                          : "A product of connected graphs.");
+    s.treatsJetsAlone();
   }
 
   explicit EnergyFlowPolynomials(const Config& config)

@@ -29,7 +29,7 @@ public:
 
   explicit ExclusiveSubjets(Config config) : config_(validated<ExclusiveSubjets>(config)) {}
 
-  void connect(Lineage& lineage) const { lineage.algorithm.reset(); }
+  void connect(Lineage& lineage) const { lineage.setNewJets(lineage.radius); }
 
   Result operator()(const Jets& jets) const { return exclusiveSubjets(jets, config_.n, config_.kt_min); }
 

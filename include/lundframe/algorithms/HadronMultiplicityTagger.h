@@ -13,6 +13,7 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets. To count only tracks, select them first.");
     describeHadronMultiplicity(s);
+    s.treatsJetsAlone();
   }
 
   explicit HadronMultiplicityTagger(Config config) : config_(validated<HadronMultiplicityTagger>(config)) {

@@ -13,10 +13,12 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("lund", "The declustered jets. Their whole tree counts, whatever the cuts on emissions.");
-    s.output("kt", floats(0), "Its kt in GeV. All four are -1 for a jet with under two constituents.");
-    s.output("delta", floats(1), "The distance of its prongs.");
+    s.output("kt", floats(0),
+             "The splitting's kt, in GeV. All four branches are -1 for a jet with under two constituents.");
+    s.output("delta", floats(1), "The distance Δ between its prongs.");
     s.output("z", floats(2), "The softer prong's share of the prongs' scalar pt.");
     s.output("mass", floats(3), "The mass of the pair in GeV; negative where its square is.");
+    s.treatsJetsAlone();
   }
 
   explicit HardestSplitting(Config) {}

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lundframe/common/AxesConfig.h"
+#include "lundframe/framework/describe/InputColumn.h"
 
 namespace lundframe {
 
@@ -24,8 +25,9 @@ public:
 
   const std::vector<std::string>& columns() const { return config_.columns; }
 
-  Result operator()(const InputColumn& values, const Declustering& jets, double weight, double seed) const {
-    return {config_.binned(binning_, values, jets), {weight, seed}};
+  Result operator()(const InputColumn& last, const Declustering& jets, double weight, double seed) const {
+    const Buffer<Column> values = valuesOfList(last);
+    return {binning_(jets, values), {weight, seed}};
   }
 
   Sums sums(bool nominal) const { return densitySums(Config::layoutFor(nominal, layout_), config_.covariance); }

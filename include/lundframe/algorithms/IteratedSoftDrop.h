@@ -18,6 +18,7 @@ public:
     describeSoftDrop(s);
     s.property("delta_min", &Config::delta_min, atLeast(0), "The count ends at the first narrower splitting.");
     s.output("multiplicity", ints(0), "The number of splittings that pass.");
+    s.treatsJetsAlone();
   }
 
   explicit IteratedSoftDrop(Config config) : config_(validated<IteratedSoftDrop>(config)) {}

@@ -47,10 +47,9 @@ public:
 
   void reviewFile(const Counts& counts) const {
     constexpr double fewestJets = 3;
-    if (const double failing = counts.at("unmatched"); failing > counts.at("jets") / 2 && failing >= fewestJets)
-      throw ConfigurationError(shareOf("jets", failing, counts.at("jets")) +
-                               " are not among those of its second input: check algorithm and radius, and give it the "
-                               "jets before any grooming or cuts on particles, with the particles they were found in");
+    refuseIfMost(counts.at("unmatched"), counts.at("jets"), fewestJets,
+                 "are not among those of its second input: check algorithm and radius, and give it the jets before any "
+                 "grooming or cuts on particles, with the particles they were found in");
   }
 
 private:

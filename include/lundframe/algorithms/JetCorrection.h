@@ -44,7 +44,7 @@ public:
   }
 
   Result operator()(const InputColumn& last, const Jets& jets) const {
-    const std::vector<Column> values = Correction::unchained(last);
+    const Buffer<Column> values = valuesOfList(last);
     Jets corrected = jets;
     for (Jet& jet : corrected.jets) {
       if (jet.axis.pt2() == 0) continue;

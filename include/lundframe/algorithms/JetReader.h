@@ -47,8 +47,8 @@ public:
     s.counter("bad_link_events", noted(&ReadingCounts::has_bad_link), "events with a broken or stray link");
     s.counter("closure_low", noted(&ReadingCounts::closure_low), "jets well below their stored pt").countsFaults();
     s.counter("closure_high", noted(&ReadingCounts::closure_high), "jets well above their stored pt").countsFaults();
-    if (s.config().calibrated && !s.config().closure_pt.empty())
-      s.counter("miscalibrated", noted(&ReadingCounts::miscalibrated), "jets whose calibration is over a factor of 10");
+    if (!s.config().closure_pt.empty())
+      s.counter("miscalibrated", noted(&ReadingCounts::miscalibrated), "jets beyond calibration_limit");
     s.counter("only_jet_particles", noted(&ReadingCounts::has_only_jet_particles),
               "events with no particle outside the stored jets");
     s.treatsJetsAlone();

@@ -21,11 +21,13 @@ public:
     s.property("pt_max", &Config::pt_max, above(0, "GeV"), "Keep jets with pt below this.");
     s.property("eta_max", &Config::eta_max, above(0), "Keep jets with |η| below this.");
     s.property("rapidity_max", &Config::rapidity_max, above(0), "Keep jets with |y| below this.");
-    s.property("jets_max", &Config::jets_max, atLeast(0), "Keep at most this many jets per event; 0 keeps all.");
+    s.property("jets_max", &Config::jets_max, atLeast(0),
+               "Keep at most this many jets per event, the first in the input's order; 0 keeps all.");
     s.property("leading_pt_min", &Config::leading_pt_min, atLeast(0, "GeV"),
-               "Keep no jet of an event unless the first jet that passes has at least this pt.");
+               "Keep no jet of an event unless the hardest jet that passes has at least this pt.");
     s.property("balance_max", &Config::balance_max, atLeast(1),
-               "If this is finite, keep no jet of an event unless two pass, with pt₁ / pt₂ at most this.");
+               "If this is finite, keep no jet of an event unless two pass, and the two hardest have pt₁ / pt₂ at "
+               "most this.");
     s.leavesTaggersAlone();
     describeJetOutputs(s);
     s.output(
@@ -40,11 +42,15 @@ public:
 
   Result operator()(const Jets& jets) const {
     std::vector<const Jet*> chosen;
-    for (const Jet& jet : jets)
-      if (passes(jet.axis)) chosen.push_back(&jet);
-    const auto pt = [&](std::size_t rank) { return rank < chosen.size() ? std::sqrt(chosen[rank]->axis.pt2()) : 0; };
-    if (pt(0) < config_.leading_pt_min || (config_.balance_max < unlimited && pt(0) > config_.balance_max * pt(1)))
-      chosen.clear();
+    double leading = 0, subleading = 0; // a correction, a subtraction or a variation may have changed the order in pt
+    for (const Jet& jet : jets) {
+      if (!passes(jet.axis)) continue;
+      chosen.push_back(&jet);
+      subleading = std::max(subleading, std::min(leading, jet.axisPt()));
+      leading = std::max(leading, jet.axisPt());
+    }
+    const bool isBalanced = config_.balance_max == unlimited || leading <= config_.balance_max * subleading;
+    if (leading < config_.leading_pt_min || !isBalanced) chosen.clear();
 
     Jets kept;
     kept.background = jets.background;

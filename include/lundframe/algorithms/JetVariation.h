@@ -16,14 +16,15 @@ public:
     s.input("seed", "A number that identifies the event; in a job, the column Input_seed.");
     const Constraint factor = between(0.01, 100);
     s.property("tracking_efficiency", &Config::tracking_efficiency, between(0, 1),
-               "The share of charged particles kept.");
+               "The probability that a charged particle is kept.");
     s.property("charged_scale", &Config::charged_scale, factor, "A factor on charged particles' momenta.");
     s.property("photon_scale", &Config::photon_scale, factor, "A factor on photons' momenta.");
     s.property("neutral_hadron_scale", &Config::neutral_hadron_scale, factor, "A factor on neutral hadrons' momenta.");
     s.property("particle_scale", &Config::particle_scale, factor, "A factor on all particles' momenta.");
     s.property("angular_smearing", &Config::angular_smearing, between(0, 1),
                "The width of a Gaussian step in each particle's rapidity and azimuth.");
-    s.property("jet_scale", &Config::jet_scale, factor, "A factor on the jet's axis, which cuts and bins see, alone.");
+    s.property("jet_scale", &Config::jet_scale, factor,
+               "A factor on the jet's axis, which cuts and bins use. It leaves the constituents alone.");
     s.drawsRandomNumbers(s.config().tracking_efficiency < 1 || s.config().angular_smearing > 0);
   }
 

@@ -35,12 +35,14 @@ public:
     s.property("first_pass", &Config::first_pass,
                "A model with a secondary plane. The job then fills only the map that joins its two likelihoods.")
         .namesFile(&likelihoodFile::pathOf);
-    s.property("mass_step", &Config::mass_step, between(1e-3, 10), "Bin width in the leading emission's ln m.");
+    s.property("mass_step", &Config::mass_step, between(1e-3, 10), "The bin width in the leading emission's ln m.");
     s.property("mass_window", &Config::mass_window, between(0, 1e6, "GeV"),
                "Two masses. The likelihood then knows only whether the leading emission's is between them.");
-    s.property("z_step", &Config::z_step, between(1e-3, 10), "Bin width in its ln z.");
-    s.property("angle_step", &Config::angle_step, between(1e-3, 10), "Bin width in its ln 1/delta.");
-    s.property("plane_step", &Config::plane_step, between(1e-3, 10), "Bin width in the others' ln 1/delta and ln kt.");
+    s.property("z_step", &Config::z_step, between(1e-3, 10), "The bin width in the leading emission's ln z.");
+    s.property("angle_step", &Config::angle_step, between(1e-3, 10),
+               "The bin width in the leading emission's ln(1/Δ).");
+    s.property("plane_step", &Config::plane_step, between(1e-3, 10),
+               "The bin width in the other emissions' ln(1/Δ) and ln kt.");
     s.record(likelihoodFile::headerName, &LikelihoodTrainer::header_);
     s.counter("used", &Result::used, "jets in the tables");
     s.counter("skipped", &Result::skipped, "jets that are empty or outside pt_edges");

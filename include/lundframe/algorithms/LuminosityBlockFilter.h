@@ -18,7 +18,7 @@ public:
     s.input("run", "The column of the run number.");
     s.input("block", "The column of the luminosity block.");
     s.property("ranges", &Config::ranges, atLeast(0),
-               "Three numbers for each range: the run, its first block, its last.");
+               "Three numbers for each range: the run, its first block and its last block.");
   }
 
   explicit LuminosityBlockFilter(const Config& config) {

@@ -15,13 +15,16 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("lund", "The declustered jets. Their whole tree counts, whatever the cuts on emissions.");
-    s.property("kt_min", &Config::kt_min, atLeast(0, "GeV"), "The cuts, each of which gives two branches.");
+    s.property("kt_min", &Config::kt_min, atLeast(0, "GeV"), "The cuts on kt. Each gives two branches.");
     int column = 0;
     for (const double kt : s.config().kt_min)
-      s.output("primary_kt" + inName(kt), ints(column++), "Primary emissions with at least " + toText(kt) + " GeV.");
+      s.output("primary_kt" + inName(kt), ints(column++),
+               "The number of primary emissions with kt ≥ " + toText(kt) + " GeV.");
     for (const double kt : s.config().kt_min)
       s.output("full_kt" + inName(kt), ints(column++),
-               "Those with at least " + toText(kt) + " GeV on the primary plane and on the plane of any that counts.");
+               "The number of emissions with kt ≥ " + toText(kt) +
+                   " GeV in the full tree, where a softer one takes its own plane with it.");
+    s.treatsJetsAlone();
   }
 
   explicit LundMultiplicity(const Config& config) : config_(validated<LundMultiplicity>(config)) {

@@ -16,11 +16,13 @@ public:
     s.input("lund", "The declustered jets. Their whole tree counts, whatever the cuts on emissions.");
     s.property("kt_min", &Config::kt_min, above(0, "GeV"), "The lowest kt of an emission that is counted.");
     s.property("radius", &Config::radius, between(0.001, 100),
-               "The widest emission counted. If the jets' radius is known to be below 0.75 times this, the expected "
+               "The largest Δ of an emission that is counted. If the jets' radius is known to be below 0.75 times "
+               "this, the expected "
                "numbers are for their radius.");
     s.property("alpha_s", &Config::alpha_s, between(0.01, 1), "The coupling at the Z mass, which runs at one loop.");
     s.output("score", floats(0), "ln(p_quark / p_gluon); -999 for an empty jet.");
     s.output("multiplicity", ints(1), "The number of emissions.");
+    s.treatsJetsAlone();
   }
 
   explicit LundMultiplicityTagger(Config config) : config_(validated<LundMultiplicityTagger>(config)) {

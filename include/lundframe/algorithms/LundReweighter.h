@@ -27,7 +27,8 @@ public:
                "nothing states that.");
     s.property("measured_pt_min", &Config::measured_pt_min, atLeast(0, "GeV"),
                "The factors of a softer subjet come from the fits in 1/pt.");
-    s.property("measured_pt_max", &Config::measured_pt_max, above(0, "GeV"), "So do those of a harder subjet.");
+    s.property("measured_pt_max", &Config::measured_pt_max, above(0, "GeV"),
+               "The factors of a subjet with this pt or more come from those fits too.");
     s.property("toys", &Config::toys, between(0, 1000), "The number of toys of each kind.");
     s.property("seed", &Config::seed, atLeast(0), "The seed of the toys, which are the same for every jet and job.");
 
@@ -42,12 +43,13 @@ public:
     s.output("rawSysUp", floatsAt(Result::sys_up), "The weight with the ratio's systematic uncertainty added.");
     s.output("rawSysDown", floatsAt(Result::sys_down), "The weight with that uncertainty subtracted.");
     s.output("rawBUp", floatsAt(Result::b_up), "The weight times the ratio of b to light quarks, for subjets of a b.");
-    s.output("rawBDown", floatsAt(Result::b_down), "The weight over that ratio.");
+    s.output("rawBDown", floatsAt(Result::b_down), "The weight divided by that ratio.");
     s.output("rawProngsUp", floatsAt(Result::prongs_up),
              "The weight with one more subjet, where their number is in doubt.");
-    s.output("rawProngsDown", floatsAt(Result::prongs_down), "The weight with one subjet fewer, likewise.");
+    s.output("rawProngsDown", floatsAt(Result::prongs_down),
+             "The weight with one subjet fewer, where their number is in doubt.");
     s.output("rawUnclusteredUp", floatsAt(Result::unclustered_up), "The weight, times 5 if match is 2.");
-    s.output("rawUnclusteredDown", floatsAt(Result::unclustered_down), "The weight, over 5 if match is 2.");
+    s.output("rawUnclusteredDown", floatsAt(Result::unclustered_down), "The weight, divided by 5 if match is 2.");
     s.output("rawStatToys", &statToys, "The weights of the toys of the ratio's bins, jet by jet.")
         .onlyWith("toys above 0", s.config().toys > 0)
         .inRowsOf(s.config().toys);

@@ -14,9 +14,9 @@ public:
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets, groomed or not.");
     s.property("axes", &Config::axes, oneOf({"kt", "wta_kt"}),
-               "Exclusive kt subjets, with E-scheme or winner-take-all recombination.");
+               "The axes are exclusive kt subjets, with E-scheme or winner-take-all recombination.");
     s.property("one_pass", &Config::one_pass, "Whether the axes then move to the nearest minimum of tau.");
-    s.property("n_max", &Config::n_max, between(1, mostAxes), "The largest N.");
+    s.property("n_max", &Config::n_max, between(1, mostAxes), "The largest number N of axes.");
     s.property("beta", &Config::beta, between(0.01, 10), "The power of a constituent's distance from its axis.");
     s.property("radius", &Config::radius, between(0.001, 100), "The unit of distance, usually the jets' radius.");
 

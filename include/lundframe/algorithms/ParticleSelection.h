@@ -13,14 +13,15 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("jets", "The jets whose constituents to choose from.");
-    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Lowest pt kept.");
-    s.property("eta_max", &Config::eta_max, above(0), "The size of the pseudorapidity must be below this.");
+    s.property("pt_min", &Config::pt_min, atLeast(0, "GeV"), "Keep constituents with at least this pt.");
+    s.property("eta_max", &Config::eta_max, above(0), "Keep constituents with |η| below this.");
     s.property("charged_only", &Config::charged_only, "Whether to drop neutral particles.");
     s.property("kinds", &Config::kinds,
                oneOf({"unknown", "charged_hadron", "electron", "muon", "photon", "neutral_hadron", "neutrino"}),
-               "The kinds kept; empty keeps all.");
+               "Keep constituents of these kinds. An empty list keeps all.");
     s.keepsJetsOf("jets");
     describeJetOutputs(s);
+    s.treatsJetsAlone();
   }
 
   explicit ParticleSelection(Config config) : config_(validated<ParticleSelection>(config)) {}

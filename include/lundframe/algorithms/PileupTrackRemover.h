@@ -34,7 +34,7 @@ public:
     const std::vector<int>& pileup = config_.pileup_marks;
     return keptParticles(jets, [&](const Particle& particle) {
       if (particle.charge == 0) return true;
-      const auto mark = particle.valueIn({marks.data(), static_cast<int>(marks.size())}, "marks");
+      const auto mark = particle.valueIn(marks, "marks");
       return !mark || std::find(pileup.begin(), pileup.end(), *mark) == pileup.end();
     });
   }

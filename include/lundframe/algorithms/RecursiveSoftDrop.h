@@ -18,10 +18,12 @@ public:
   template <class Schema> static void describe(Schema& s) {
     describeSoftDrop(s);
     s.property("n", &Config::n, atLeast(-1),
-               "It ends when this many splittings have passed, the widest first. 1 is soft drop, and -1 has no end.");
+               "Grooming ends when this many splittings have passed, the widest first. 1 gives soft drop, and -1 sets "
+               "no limit.");
     s.property("dynamic_radius", &Config::dynamic_radius,
-               "Whether the delta of a splitting that passes becomes the R0 of its prongs.");
+               "Whether the Δ of a splitting that passes becomes the R0 of its prongs.");
     describeGroomedJets(s, "the first splitting that passed");
+    s.treatsJetsAlone();
   }
 
   explicit RecursiveSoftDrop(Config config) : config_(validated<RecursiveSoftDrop>(config)) {}

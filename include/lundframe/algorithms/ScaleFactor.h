@@ -31,7 +31,7 @@ public:
   const std::vector<std::string>& columns() const { return correction_.columns(); }
 
   Result operator()(const InputColumn& last) const {
-    const std::vector<Column> values = Correction::unchained(last);
+    const Buffer<Column> values = valuesOfList(last);
     int rows = 1;
     for (std::size_t i = 0; i < values.size(); ++i) {
       if (values[i].size() == 1) continue;

@@ -15,8 +15,8 @@ public:
 
   template <class Schema> static void describe(Schema& s) {
     s.input("score", "A tagger, or any column with a float per jet.");
-    s.property("score_min", &Config::score_min, "The lowest score that counts.");
-    s.property("jets_min", &Config::jets_min, atLeast(1), "How many jets must reach it.");
+    s.property("score_min", &Config::score_min, "The score that a jet must reach.");
+    s.property("jets_min", &Config::jets_min, atLeast(1), "The number of jets that must reach score_min.");
   }
 
   explicit ScoreFilter(Config config) : config_(validated<ScoreFilter>(config)) {}

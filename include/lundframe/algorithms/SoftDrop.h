@@ -15,7 +15,7 @@ public:
   template <class Schema> static void describe(Schema& s) {
     describeSoftDrop(s);
     s.property("tagging", &Config::tagging,
-               "Whether a jet in which no splitting passes is left empty, and not with one particle.");
+               "Whether a jet in which no splitting passes is left empty. Otherwise it keeps one particle.");
     describeGroomedJets(s, "the splitting that passed");
     s.treatsJetsAlone();
   }

@@ -9,7 +9,7 @@ namespace lundframe {
 /// Removes an event's softest particles, up to the pt that leaves half the cells of a grid empty (arXiv:1407.0408).
 class SoftKiller {
 public:
-  struct Config {
+  struct Config : WholeEventConfig {
     double spacing = 0.4, rapidity_max = 4;
     bool neutral_only = false;
   };
@@ -21,6 +21,7 @@ public:
     s.property("rapidity_max", &Config::rapidity_max, between(0.1, 10),
                "The grid covers |y| below this. The cut also applies beyond it.");
     s.property("neutral_only", &Config::neutral_only, "Whether charged particles are neither counted nor removed.");
+    WholeEventConfig::describe(s);
     s.keepsJetsOf("particles");
     describeJetOutputs(s);
     s.output("ptCut", &cut, "The event's cut, in GeV: the median over the cells of the highest pt in each.").perJet();
@@ -30,7 +31,7 @@ public:
   explicit SoftKiller(Config config) : config_(validated<SoftKiller>(config)) {}
 
   void connect(const Lineage& lineage) const {
-    requireWholeEvents(lineage);
+    config_.requireWholeEvents(lineage);
     if (config_.neutral_only) lineage.require(Identification::charges, "neutral_only");
   }
 

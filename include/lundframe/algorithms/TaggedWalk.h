@@ -22,9 +22,7 @@ public:
 
   void connect(Lineage& lineage) const { config_.record(lineage); }
 
-  Result operator()(const Declustering& jets, const Array<int>& tags) const {
-    return followTags(jets, {tags.data(), static_cast<int>(tags.size())}, config_);
-  }
+  Result operator()(const Declustering& jets, const Array<int>& tags) const { return followTags(jets, tags, config_); }
 
 private:
   static int untagged(const Declustering& jets) {

@@ -22,6 +22,7 @@ public:
     s.property("f_cut", &Config::f_cut, between(0, 1), "Keep subjets with at least this share of the jet's pt.");
     s.keepsJetsOf("lund");
     describeJetOutputs(s);
+    s.treatsJetsAlone();
   }
 
   explicit Trimming(Config config) : config_(validated<Trimming>(config)) {}

@@ -18,6 +18,7 @@ public:
     s.property("z_variance", &Config::z_variance, between(0, 100),
                "The ratio variance / mean^2 of the constituents' pt. With 0, only the leading terms count.");
     s.output("score", floats(0), "ln(p_up / p_down); -999 for an empty jet.");
+    s.treatsJetsAlone();
   }
 
   explicit UpDownTagger(Config config) : config_(validated<UpDownTagger>(config)) {}

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "lundframe/common/histogramProperties.h"
-#include "lundframe/framework/describe/InputColumn.h"
 
 namespace lundframe {
 
@@ -33,9 +32,6 @@ struct AxesConfig : Acceptance, TablesConfig {
   Binning checkedBinning() const;
 
   TableLayout layout(const Binning& binning, bool withMatrices) const;
-
-  /// Applies the binning to the list of `columns`.
-  BinnedJets binned(const Binning& binning, const InputColumn& last, const Declustering& jets) const;
 };
 
 } // namespace lundframe

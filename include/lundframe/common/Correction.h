@@ -54,14 +54,6 @@ public:
   /// Whether its name is that of CMS's first level, or of all levels together.
   bool startsFromRawPt() const { return name_.find("_L1") != name_.npos; }
 
-  /// The members of a list of columns, in order.
-  static std::vector<Column> unchained(const InputColumn& last) {
-    std::vector<Column> values;
-    for (const InputColumn* member = &last; member; member = member->previous)
-      if (member->values) values.insert(values.begin(), member->values);
-    return values;
-  }
-
   /// A column's value at `row`. A column with one value gives that to every row.
   static double valueAt(const Column& column, int row, const std::string& name) {
     if (column.size() != 1 && row >= column.size())
@@ -70,13 +62,13 @@ public:
     return column[column.size() == 1 ? 0 : row];
   }
 
-  double evaluate(const std::vector<Column>& columns, int row, const Momentum& axis = {}) const {
+  double evaluate(const Buffer<Column>& columns, int row, const Momentum& axis = {}) const {
     Values values = constants_;
-    for (const Slot& slot : slots_) {
-      const double value = slot.ofAxis ? slot.ofAxis(axis) : valueAt(columns[slot.column], row, columns_[slot.column]);
-      if (!std::isfinite(value)) fail(values, "its input " + inputs()[slot.input].name() + " is " + toText(value));
-      if (std::holds_alternative<double>(values[slot.input])) values[slot.input] = value;
-      else values[slot.input] = static_cast<Integer>(value);
+    for (const VaryingInput& each : varying_) {
+      const double value = each.ofAxis ? each.ofAxis(axis) : valueAt(columns[each.column], row, columns_[each.column]);
+      if (!std::isfinite(value)) fail(values, "its input " + inputs()[each.input].name() + " is " + toText(value));
+      if (std::holds_alternative<double>(values[each.input])) values[each.input] = value;
+      else values[each.input] = static_cast<Integer>(value);
     }
     double result = 0;
     try {
@@ -93,8 +85,8 @@ private:
   using Integer = std::variant_alternative_t<0, correction::Variable::Type>;
   using OfAxis = double (*)(const Momentum&);
 
-  /// An input that changes from one call to the next.
-  struct Slot {
+  /// An input that is not a constant: it comes from a column, or from the jet's axis.
+  struct VaryingInput {
     std::size_t input, column;
     OfAxis ofAxis;
   };
@@ -152,7 +144,7 @@ private:
     if (source == "axis.pt") return [](const Momentum& axis) { return std::sqrt(axis.pt2()); };
     if (source == "axis.eta") return [](const Momentum& axis) { return axis.eta(); };
     if (source == "axis.abseta") return [](const Momentum& axis) { return std::abs(axis.eta()); };
-    if (source == "axis.phi") return [](const Momentum& axis) { return std::atan2(axis.py, axis.px); };
+    if (source == "axis.phi") return [](const Momentum& axis) { return axis.azimuth(); };
     return nullptr;
   }
 
@@ -178,8 +170,8 @@ private:
     double number = std::strtod(source.c_str(), &end);
     if (*end != '\0' || !std::isfinite(number)) {
       number = 0;
-      slots_.push_back({constants_.size(), columns_.size(), isOfJets ? ofAxis(source) : nullptr});
-      if (!slots_.back().ofAxis) columns_.push_back(source);
+      varying_.push_back({constants_.size(), columns_.size(), isOfJets ? ofAxis(source) : nullptr});
+      if (!varying_.back().ofAxis) columns_.push_back(source);
     }
     if (input.type() == Type::real) constants_.emplace_back(number);
     else constants_.emplace_back(static_cast<Integer>(number));
@@ -187,7 +179,7 @@ private:
 
   const std::vector<correction::Variable>& inputs() const { return single_ ? single_->inputs() : compound_->inputs(); }
 
-  /// As in `L2Relative(JetEta, JetPt)`.
+  /// The name and the inputs, as in `L2Relative(JetEta, JetPt)`.
   std::string signature() const {
     std::vector<std::string> names;
     for (const correction::Variable& input : inputs()) names.push_back(input.name());
@@ -208,8 +200,8 @@ private:
   std::shared_ptr<const correction::CorrectionSet> set_;
   correction::Correction::Ref single_;
   correction::CompoundCorrection::Ref compound_;
-  Values constants_; ///< A slot's place holds a zero of its type.
-  std::vector<Slot> slots_;
+  Values constants_; ///< The place of a varying input holds a zero of its type.
+  std::vector<VaryingInput> varying_;
   std::vector<std::string> columns_;
 };
 

@@ -37,6 +37,7 @@ struct ReaderConfig {
 
   double closure_tolerance = 0.25;
   std::vector<double> closure_range{};
+  double calibration_limit = 10;
   double axis_tolerance = 0.4, width_limit = 0.9;
   double pt_limit = 14000, pt_floor = 1;
   bool needs_photons = false;
@@ -139,7 +140,7 @@ private:
     s.property("jet_raw_factor", &C::jet_raw_factor,
                "The calibration in jet_pt: raw pt = jet_pt (1 - jet_raw_factor).");
     s.property("closure_pt", &C::closure_pt,
-               "The pt that checks the closure in place of jet_pt, which may then have any calibration. If "
+               "The pt that checks the closure in place of jet_pt, which may then have another calibration. If "
                "jet_raw_factor is set, it refers to this pt.")
         .leavesResultsAlone();
     const auto ofAxis = [&](const char* name, std::string C::* member, const char* doc) {
@@ -160,6 +161,9 @@ private:
     check("closure_range", &C::closure_range, atLeast(0),
           "A jet with a closure outside [low, high] is marked. The default is 1 ± (1.5 closure_tolerance + 0.03), "
           "with no lower limit if closure_tolerance is above 0.25.");
+    check("calibration_limit", &C::calibration_limit, above(1),
+          "With closure_pt: a file is refused if, for most jets, jet_pt is further than this factor from both that pt "
+          "and the raw one, or has another length.");
     check("axis_tolerance", &C::axis_tolerance, above(0),
           "A jet is marked if its summed constituents are further than this ΔR from the stored axis.");
     check("width_limit", &C::width_limit, above(0),
@@ -175,7 +179,8 @@ private:
     check("in_jets_indices", &C::in_jets_indices,
           "For whole events: columns with the positions of the stored jets' particles. A file is refused if it has no "
           "others.");
-    check("in_jets_counts", &C::in_jets_counts, "The same, for columns with the stored jets' numbers of particles.");
+    check("in_jets_counts", &C::in_jets_counts,
+          "Like in_jets_indices, but with the stored jets' numbers of particles.");
   }
 };
 

@@ -5,7 +5,7 @@
 
 namespace lundframe {
 
-/// What the algorithms that use the jet charge have in common.
+/// The input and the properties of every algorithm that uses the jet charge.
 struct ChargeConfig {
   double kappa = 0.3;
   bool require_charges = true;
@@ -18,7 +18,7 @@ struct ChargeConfig {
                "Whether to refuse an input that has no charges. Otherwise all of its jets get -999.");
   }
 
-  /// Whether the input has charges. Throws a ConfigurationError if it must, and has none.
+  /// Returns whether the input has charges. If it has none, and `require_charges` is set, this throws.
   bool findsCharges(const Lineage& lineage) const {
     if (require_charges) lineage.require(Identification::charges, "the jet charge");
     return lineage.identification >= Identification::charges;

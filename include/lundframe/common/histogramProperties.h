@@ -6,9 +6,9 @@
 
 namespace lundframe {
 
-/// What all algorithms that fill histograms or responses have in common.
+/// The inputs and the properties of every algorithm that fills histograms or responses.
 struct TablesConfig {
-  /// A variation has no more replicas than this. They only tell the noise of its shift, and cost as much as the others.
+  /// A variation has no more replicas than this. They serve only to estimate the noise of its shift.
   static constexpr int replicasOfVariations = 32;
 
   int replicas = 0;
@@ -18,7 +18,8 @@ struct TablesConfig {
     s.input("weight", "The event weight; in a job, the column Input_weight.");
     s.input("seed", "A number that identifies the event; in a job, the column Input_seed.");
     s.property("replicas", &TablesConfig::replicas, between(0, 1000), "The number of bootstrap replicas.");
-    s.property("folder", &TablesConfig::folder, "Where in the output its histograms go; by default at the top.");
+    s.property("folder", &TablesConfig::folder,
+               "The output's folder for its histograms. By default they are at the top.");
     s.drawsRandomNumbers(s.config().replicas > 0);
   }
 
@@ -39,7 +40,7 @@ void requirePlane(const Acceptance& acceptance, const Lineage& lineage);
 
 template <class Schema> void describeAcceptance(Schema& s) {
   s.property("pt_edges", &Acceptance::pt_edges, atLeast(0, "GeV"),
-             "The bins in the pt of the jet's axis, or for e+e- in its energy.")
+             "The edges of the bins in the pt of the jet's axis, or for e+e- in its energy.")
       .limitsJetPt();
   s.property("plane", &Acceptance::plane, oneOf({"primary", "secondary", "every_secondary", "all"}),
              "The primary plane, that of the leading emission, those of all primary emissions together, or every "
@@ -47,15 +48,15 @@ template <class Schema> void describeAcceptance(Schema& s) {
   s.property("z_cut", &Acceptance::z_cut, between(0, 0.5), "The leading emission is the first with a larger z.");
 }
 
-/// What LundDensity and LundResponse have in common.
+/// The properties that LundDensity and LundResponse share.
 struct PlaneConfig : Acceptance, PlaneAxes, TablesConfig {
   template <class Schema> static void describe(Schema& s) {
-    s.property("radius", &PlaneAxes::radius, above(0), "The R of ln(R/delta).");
+    s.property("radius", &PlaneAxes::radius, above(0), "The R of the first axis, ln(R/Δ).");
     s.property("angle_edges", &PlaneAxes::angle_edges, between(-50, 50),
-               "The bins in ln(R/delta), or for e+e- in η + ln R.");
+               "The edges in ln(R/Δ), or for e+e- in η + ln R.");
     s.property("variable", &PlaneAxes::variable, oneOf({"kt", "kt_sin", "kappa", "z"}),
-               "The other axis: ln(kt/GeV), the same with sin(delta) for delta, ln(kappa) or ln(1/z).");
-    s.property("edges", &PlaneAxes::edges, between(-50, 50), "The bins on the other axis.");
+               "The second axis: ln(kt/GeV), the same with sin Δ in place of Δ, ln κ, or ln(1/z).");
+    s.property("edges", &PlaneAxes::edges, between(-50, 50), "The edges on the second axis.");
     describeAcceptance(s);
     TablesConfig::describe(s);
   }
@@ -74,7 +75,7 @@ Array<int> jetBins(const DensityEntry& entry);
 int jets(const DensityEntry& entry), firstHistogram(const DensityEntry& entry);
 } // namespace densityBranches
 
-/// What LundDensity and HistogramFiller have in common.
+/// The property, the branch and the counter that LundDensity and HistogramFiller share.
 struct DensityConfig {
   bool covariance = true;
 

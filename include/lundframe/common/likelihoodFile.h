@@ -10,8 +10,8 @@
 namespace lundframe::likelihoodFile {
 
 inline constexpr int formatVersion = 3;
-inline constexpr const char* sumsName = "likelihood_sums";          ///< A histogram: signal, then background.
-inline constexpr const char* reachName = "likelihood_reach";        ///< The histograms of a TrainingRadius, likewise.
+inline constexpr const char* sumsName = "likelihood_sums";   ///< A histogram with the signal's cells first.
+inline constexpr const char* reachName = "likelihood_reach"; ///< The same for the histograms of a TrainingRadius.
 inline constexpr const char* headerName = "likelihood_description"; ///< A record for each job.
 
 /// The settings as one line of a header. Two trainings have the same tables if these lines are equal.

@@ -5,7 +5,7 @@
 
 namespace lundframe {
 
-/// What HadronMultiplicityTagger and ChargeMultiplicityTagger have in common.
+/// Declares the properties and the branch that HadronMultiplicityTagger and ChargeMultiplicityTagger share.
 template <class Schema> void describeHadronMultiplicity(Schema& s) {
   using Model = HadronMultiplicityModel;
   s.property("quark_mean", &Model::quark_mean, between(1, maxConstituents),

@@ -5,16 +5,17 @@
 
 namespace lundframe {
 
-/// What LundResponse and ResponseFiller have in common.
+/// The properties, branches and counters that LundResponse and ResponseFiller share.
 struct MatchingConfig : MatchingRules {
   template <class Schema> static void describe(Schema& s) {
     using Entry = ResponseEntry;
     s.property("jet_distance", &MatchingRules::jet_distance, above(0),
-               "How far apart the axes of matched jets may be.");
+               "The largest distance ΔR between the axes of matched jets.");
     s.property("emission_distance", &MatchingRules::emission_distance, above(0),
-               "How far apart the softer prongs of matched emissions may be.");
+               "The largest distance ΔR between the softer prongs of matched emissions.");
 
-    s.output("measuredIdx", &each<&Entry::rows, &Match::measured>, "A row is a jet: its row at detector level, or -1.");
+    s.output("measuredIdx", &each<&Entry::rows, &Match::measured>,
+             "For each jet of either level, its row at detector level, or -1.");
     s.output("truthIdx", &each<&Entry::rows, &Match::truth>, "Its row at truth level, or -1.");
     s.output("measuredBin", &each<&Entry::jets, &Match::measured>, "Its bin of pt at detector level, or -1.");
     s.output("truthBin", &each<&Entry::jets, &Match::truth>, "Its bin of pt at truth level, or -1.");

@@ -10,7 +10,7 @@ namespace lundframe {
 /// empty if the file does not have it.
 struct StoredHistogram {
   std::vector<double> sums, squares;
-  std::vector<std::vector<double>> edges; ///< Those of each axis.
+  std::vector<std::vector<double>> edges; ///< The edges of each axis.
 };
 
 /// A TF1. Its formula is empty if the file does not have it.
@@ -19,7 +19,7 @@ struct StoredFunction {
   std::vector<double> parameters, errors;
 };
 
-/// The names of the objects to read, with their folders. Of each, the highest cycle is read.
+/// The names of the objects to read, with their folders. The highest cycle of each is read.
 struct WantedObjects {
   std::string record{}; ///< A job's record, or "" for none.
   std::vector<std::string> histograms{}, functions{};
@@ -33,8 +33,8 @@ struct StoredObjects {
   std::vector<std::optional<double>> numbers;
 };
 
-/// Reads objects from a ROOT file. Each host defines this with its own library, so that an algorithm needs no ROOT for
-/// it. Throws a ConfigurationError if the file cannot be read.
+/// Reads objects from a ROOT file. Jobs define this with ROOT and the array module with uproot, so that an algorithm
+/// needs neither. Throws a ConfigurationError if the file cannot be read.
 StoredObjects readStoredObjects(const std::string& path, const WantedObjects& wanted);
 
 } // namespace lundframe

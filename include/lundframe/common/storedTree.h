@@ -11,8 +11,8 @@ struct StoredBranch {
   std::vector<int> counts;    ///< The number of values in each entry, which is 1 for a branch of scalars.
 };
 
-/// Reads whole branches of a TTree or an RNTuple, in the order of their names and of the entries. Each host defines
-/// this with its own library, so that an algorithm needs no ROOT for it. Throws a ConfigurationError that names the
+/// Reads whole branches of a TTree or an RNTuple, in the order of their names and of the entries. Like
+/// `readStoredObjects`, it is defined once with ROOT and once with uproot. Throws a ConfigurationError that names the
 /// file if that cannot be read, lacks the tree or a branch, or if a branch holds something other than numbers.
 std::vector<StoredBranch> readStoredTree(const std::string& path, const std::string& tree,
                                          const std::vector<std::string>& branches);

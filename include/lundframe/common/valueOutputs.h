@@ -9,7 +9,7 @@ namespace lundframe {
 Array<float> floatColumn(const JetValues& values, int column);
 Array<int> intColumn(const JetValues& values, int column);
 
-/// For `s.output`: the number in this position of each jet's row.
+/// These make a getter for `s.output`, which takes the number in this position of each jet's row.
 inline auto floats(int column) {
   return [column](const JetValues& values) { return floatColumn(values, column); };
 }
@@ -17,7 +17,7 @@ inline auto ints(int column) {
   return [column](const JetValues& values) { return intColumn(values, column); };
 }
 
-/// A number as part of a branch's name: 0p5 for 0.5.
+/// Writes a number for a branch's name, as 0p5 for 0.5.
 std::string inName(double number);
 
 /// Throws a ConfigurationError unless the property `name` holds one number or more, and none twice.

@@ -3,7 +3,8 @@
 #include "lundframe/core/Jets.h"
 #include "lundframe/framework/algorithm.h"
 
-// A background that is measured in jets alone, or beyond the detector, comes out as 0. These checks refuse such inputs.
+// A background comes out near 0 if it is measured in jets alone, beyond the detector, or after PUPPI. These checks
+// refuse such inputs.
 namespace lundframe {
 
 /// Declares the counters that `reviewCoverage` judges. `coverage` gives the Coverage of a result.
@@ -16,10 +17,25 @@ template <class Schema, class Getter> void countCoverage(Schema& s, Getter cover
   s.counter("narrow", with(Coverage::narrow), "events whose particles end well before rapidity_max");
 }
 
-/// Throws a ConfigurationError if most events are not whole, or are narrow. `remedy` is a further one for jets.
+/// Throws a ConfigurationError if most events hold only jets, or end well before the rapidity that was asked for.
+/// `remedy` is added to the advice for the first case.
 void reviewCoverage(const Counts& counts, const std::string& remedy = "");
 
-/// Throws a ConfigurationError if the input is known to be jets.
-void requireWholeEvents(const Lineage& lineage);
+/// The property of the algorithms that measure a background in a whole event.
+struct WholeEventConfig {
+  bool allow_weights = false;
+
+  template <class Schema> static void describe(Schema& s) {
+    s.property("allow_weights", &WholeEventConfig::allow_weights,
+               "Whether to accept particles that were read with weights. PUPPI's leave nearly no background.")
+        .leavesResultsAlone();
+  }
+
+  /// Throws a ConfigurationError if the input is known to be jets, or has weights that are not allowed.
+  void requireWholeEvents(const Lineage& lineage) const;
+};
+
+/// Throws a ConfigurationError if only one of a subtraction's inputs, the jets and the background, has weights.
+void requireWeightedAlike(const Lineage& lineage);
 
 } // namespace lundframe

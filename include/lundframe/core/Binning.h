@@ -23,7 +23,7 @@ struct HistogramAxis {
 
   int bins() const { return static_cast<int>(edges.size()) - 1; }
 
-  /// It is −1 below the first edge and for NaN, and `bins()` from the last edge up.
+  /// Returns the value's bin: −1 below the first edge and for NaN, and `bins()` from the last edge up.
   int bin(double value) const;
 };
 
@@ -48,7 +48,7 @@ struct Acceptance {
 
 /// Where one event's jets and emissions fall in each of several histograms, and what matching needs to know of them.
 struct BinnedJets {
-  /// The bin of what is in no bin. Lower numbers are underflows and overflows: see `flowCell`.
+  /// The number of an entry that is in no bin. Lower numbers are underflows and overflows: see `flowCell`.
   static constexpr int outside = -1;
 
   struct Jet {

@@ -13,7 +13,7 @@ inline constexpr unsigned uniqueIdMask = 0xffffff;
 /// A view of an array of any numeric type, so that reading is compiled once for all of them.
 class Column {
 public:
-  /// A column that the input does not have.
+  /// Makes a column that the input does not have, which converts to false.
   Column() = default;
 
   template <class T> Column(const T* data, std::size_t size) : data_(data), size_(static_cast<int>(size)) {
@@ -49,7 +49,7 @@ public:
   /// Copies the values at `rows` to `values`.
   void gather(const int* rows, int count, double* values) const;
 
-  /// Asks the processor for the number in a row, which must exist unless the column is missing.
+  /// Starts to load the number in a row into the cache, which must exist unless the column is missing.
   void prefetch(int row) const { __builtin_prefetch(static_cast<const char*>(data_) + std::ptrdiff_t{row} * bytes_); }
 
   Buffer<double> values() const;

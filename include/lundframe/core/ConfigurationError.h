@@ -12,7 +12,7 @@ public:
   using std::invalid_argument::invalid_argument;
 };
 
-/// Runs `action`, and says in any ConfigurationError whose it is.
+/// Runs `action`, and puts `owner` before the message of any ConfigurationError that it throws.
 template <class Action> decltype(auto) onBehalfOf(const std::string& owner, Action&& action) {
   try {
     return action();
@@ -26,10 +26,13 @@ std::string joined(const std::vector<std::string>& words, const std::string& sep
 /// The shortest text that reads back as the same number.
 std::string toText(double number);
 
-/// As in `[1, 2.5]`.
+/// Writes a list as in `[1, 2.5]`.
 std::string listed(const std::vector<double>& numbers);
 
-/// As in `8 of 11 jets`, for counts that were summed as floating-point numbers.
+/// Writes a share as in `8 of 11 jets`, for counts that were summed as floating-point numbers.
 std::string shareOf(const std::string& things, double part, double all);
+
+/// Throws a ConfigurationError, as in `8 of 11 jets FAULT`, if over half of `all` fail, and at least `fewest` do.
+void refuseIfMost(double failing, double all, double fewest, const std::string& fault, const char* things = "jets");
 
 } // namespace lundframe

@@ -9,7 +9,7 @@ namespace lundframe {
 /// (arXiv:1603.00027) has the same mistag rate everywhere. docs/decorrelation.md describes the text.
 class DdtMap {
 public:
-  /// Failures are ConfigurationErrors.
+  /// Parses a map, and throws a ConfigurationError if the text is not one.
   explicit DdtMap(const std::string& text);
 
   /// Moves each quantile to its fixed score, and interpolates. With one quantile q, the result is score − q(mass, pt).

@@ -21,14 +21,14 @@ struct Emission {
 
   double kappa() const { return z * (geometry == Geometry::pp ? delta : std::sin(delta)); }
 
-  /// What ln(1/Δ) takes as the angle: Δ, or for e+e- tan(θ/2), whose logarithm is −η.
+  /// The angle in the Lund plane's ln(1/Δ): Δ itself, or for e+e- tan(θ/2), whose logarithm is −η.
   double lundAngle() const { return geometry == Geometry::pp ? delta : std::tan(delta / 2); }
 };
 
 /// A jet, and where its tree and emissions are in a Declustering.
 struct DeclusteredJet {
-  double pt;     ///< The pt of its summed constituents.
-  Momentum axis; ///< Cuts, bins and models use the pt of this.
+  double pt;     ///< The pt of the sum of its constituents.
+  Momentum axis; ///< As `Jet::axis`. Cuts, bins and models use its pt.
   JetStatus status;
   int first_subjet, subjets;
   int first_emission, primary_emissions, emissions;

@@ -10,9 +10,9 @@ class Contraction;
 
 /// The energy flow polynomials up to a degree (arXiv:1712.07124).
 ///
-/// That of a multigraph with N vertices is the sum over all N-tuples of particles of Π z^κ over the vertices, times
-/// Π Δ^β over the edges. z is a share of the scalar pt, and Δ a distance in rapidity and azimuth. The degree is the
-/// number of edges.
+/// The polynomial of a multigraph with N vertices is the sum over all N-tuples of particles of Π z^κ over the vertices,
+/// times Π Δ^β over the edges. z is a share of the scalar pt, and Δ a distance in rapidity and azimuth. The degree is
+/// the number of edges.
 class FlowPolynomials {
 public:
   static constexpr int maxDegree = 7;
@@ -27,7 +27,7 @@ public:
   /// The work goes as the cube of the number of particles, and from degree 6 on as its fourth power.
   int maxParticles() const { return degree_ < 6 ? 1000 : 400; }
 
-  /// They are all 0 for a jet without particles. Throws std::length_error for more than `maxParticles`.
+  /// Returns the polynomials, which are all 0 without particles. Throws std::length_error for more than `maxParticles`.
   Buffer<double> operator()(Span<const Particle> particles, double kappa, double beta) const;
 
 private:

@@ -6,8 +6,8 @@
 
 namespace lundframe {
 
-/// Δ² for a difference in rapidity and one between two azimuths from [−π, π]. It has no branch, for the sake of
-/// searches.
+/// Δ² for a difference in rapidity and one between two azimuths from [−π, π]. It has no branch, which makes
+/// searches faster.
 inline double squaredDistance(double dy, double dPhi) {
   const double gap = std::min(std::abs(dPhi), 2 * pi - std::abs(dPhi));
   return dy * dy + gap * gap;
@@ -30,7 +30,7 @@ struct Grid {
 
   bool covers(double rapidity) const { return rapidity >= -rapidity_max && rapidity < rapidity_max; }
 
-  /// The nearest row, for a rapidity that the grid does not cover.
+  /// A rapidity that the grid does not cover gets the nearest row.
   int rowOf(double rapidity) const {
     return static_cast<int>(std::clamp((rapidity + rapidity_max) * (1 / height), 0.0, rows - 1.0));
   }
@@ -53,7 +53,7 @@ struct Grid {
   /// `spread` of a cell's side, about its centre.
   std::vector<Step> stepsWithin(double distance, double spread) const;
 
-  /// It is −1 for a step off the grid.
+  /// Returns the cell to which a step leads, or −1 if that is off the grid.
   int cellAfter(int row, int column, const Step& step) const {
     row += step.rows, column += step.columns;
     const int turn = column < 0 ? columns : column >= columns ? -columns : 0;

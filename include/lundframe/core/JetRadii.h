@@ -19,7 +19,7 @@ double reachOf(const Jets& jets, const Jet& jet);
 struct ReachCounts {
   double measured = 0, narrow = 0, wide = 0;
 
-  /// These are false for a sample that is too small to tell.
+  /// Both are false for a sample that is too small to tell.
   bool showsSmallerRadius() const;
   bool showsLargerRadius() const;
 };
@@ -34,7 +34,7 @@ struct JetRadii {
   bool holds(double radius) const;
   bool holdsAll() const { return min == 0 && std::isinf(max); }
 
-  /// A jet is narrow if its reach is below this, and wide if it is above that.
+  /// A jet is narrow if its reach is below `narrowBelow`, and wide if it is above `wideAbove`.
   double narrowBelow() const { return 0.8 * min; }
   double wideAbove() const { return 1.1 * max; }
 

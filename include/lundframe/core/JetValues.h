@@ -15,7 +15,7 @@ inline constexpr double unscored = -999;
 /// A few numbers for each jet of an event: the result that all observables share.
 class JetValues {
 public:
-  /// Adds a jet. Every jet has as many numbers.
+  /// Adds a jet. All jets must have the same number of values.
   void append(std::initializer_list<double> row);
   void append(const Buffer<double>& row);
 

@@ -53,18 +53,22 @@ struct Splitting {
 
 struct Jet {
   Momentum momentum; ///< The sum of the constituents.
-  Momentum axis;     ///< The jet as it was read or found, before any change to its constituents.
+  Momentum axis;     ///< The jet as it was read or found, with any calibration. Changes to constituents leave it alone.
   int first;         ///< The position of its first constituent in `Jets::particles`.
   int size;
   int index; ///< The position among the input's jets.
   JetStatus status;
-  double closure; ///< The summed pt as it was read, over the input's own raw pt; 0 where the input has none.
+  double closure; ///< pt(constituents as read) / the stored raw pt. It is 0 where the input has none.
   Splitting groomed_at = Splitting::none(); ///< The splitting that a groomer chose.
   double rescaling = 1;                     ///< The factor by which rescaling has changed the pt of `momentum`.
   double reach = -1;                        ///< An algorithm that removes constituents first stores `reachOf` here.
   int parent = -1;                          ///< For a subjet, the row of the jet that it came from.
 
   double pt() const { return std::sqrt(momentum.pt2()); }
+
+  /// The pt that cuts, bins and models use. It is 0 for a jet that has no axis, and so no direction: one that was
+  /// rejected, or of which a subtraction or a calibration has left nothing.
+  double axisPt() const { return std::sqrt(axis.pt2()); }
 };
 
 /// What a reader counts in one event, beside the statuses of its jets.
@@ -73,19 +77,19 @@ struct ReadingCounts {
   int stray_links = 0;                   ///< These belong to no stored jet or particle.
   int wholly_not_finite = 0;             ///< These jets have no finite particle at all.
   int closure_low = 0, closure_high = 0; ///< These jets are beyond the closure's tolerance.
-  int miscalibrated = 0;                 ///< These jets have a calibrated pt that is nothing like their raw pt.
+  int miscalibrated = 0;                 ///< These jets' calibrated pt is too far from the file's own pt.
   bool has_bad_link = false;
   bool has_only_jet_particles = false; ///< The event should be whole, but has no particle outside the stored jets.
 };
 
-/// What a collection of particles holds of its event.
+/// Whether a collection of particles is a whole event, only its jets, or only a narrow range of rapidity.
 enum class Coverage { whole, only_jets, narrow };
 
 /// What the treatment of backgrounds attaches to jets. An algorithm passes it on only if it leaves their areas alone.
 struct BackgroundNotes {
   std::shared_ptr<const struct JetGhosts> ghosts; ///< It is null unless the jets have areas.
   Coverage coverage = Coverage::whole;
-  double pt_cut = 0; ///< SoftKiller's.
+  double pt_cut = 0; ///< The cut that SoftKiller made, in GeV.
 };
 
 /// All jets of one event. Every particle has a finite momentum with positive pt and energy.
@@ -104,13 +108,13 @@ struct Jets {
   /// Each jet's position among the input's jets. The framework knows a collection of jets by this member.
   std::vector<int> inputIndices() const;
 
-  /// Makes a jet of the particles appended since the last one. It inherits the identity of `origin`.
+  /// Makes a jet of the particles that were appended since the last jet. Its axis, index and status are `origin`'s.
   void closeJet(const Jet& origin);
 
   /// The same for a jet that has no origin, and whose axis is their sum.
   void closeNewJet(JetStatus status = JetStatus::good);
 
-  /// Takes the constituents and the momentum from one of the jets, which keeps its row and its closure.
+  /// Removes the constituents, the momentum and the axis of one of the jets, which keeps its row and its closure.
   void reject(Jet& jet, JetStatus status);
 
   /// Rejects every good jet for a fault of the event that they depend on, unless `fault` is itself `good`.

@@ -11,14 +11,15 @@ enum class Leading {
   mass      ///< The one with the smallest |ln(pt(a) pt(b) Δ² / m²) ln z|, for a reference mass m.
 };
 
-/// Which primary emission is taken for the decay of a heavy particle (arXiv:1807.04758, section 3.1 and appendix B).
+/// Decides which primary emission is taken for the decay of a heavy particle (arXiv:1807.04758, section 3.1 and
+/// appendix B).
 struct LeadingRule {
   Leading leading = Leading::mmdt;
   double z_cut = 0.025;
   double reference_mass = 80.4;
   double kt_min = 0; ///< Softer emissions are ignored.
 
-  /// Null if no emission qualifies.
+  /// Returns the leading emission, or null if none qualifies.
   const Emission* choose(Span<const Emission> plane) const;
 
   /// Calls `visit(delta, kt)` for each emission of the softer prong of `emission`, whatever the declusterer's cuts.

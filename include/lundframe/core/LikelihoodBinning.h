@@ -40,7 +40,7 @@ public:
   const LikelihoodSettings settings;
   const Axis mass, z, leading_angle, angle, kt, primary_score, secondary_score;
 
-  /// This is for cppyy, which cannot bind a struct that has a base.
+  /// Python reads the edges through this, since cppyy cannot bind `settings`, a struct that has a base.
   double ptEdge(int edge) const { return settings.pt_edges.at(edge); }
   int ptBins() const { return static_cast<int>(settings.pt_edges.size()) - 1; }
 
@@ -60,7 +60,7 @@ public:
   int secondaryTable(int ptBin, int angleBin) const { return planeTable(ptBin, leading_angle.size + angleBin); }
   int mapTable(int ptBin) const { return secondaryTable(ptBin, leading_angle.size); }
 
-  // Positions within those tables.
+  // These give positions within those tables.
   int leadingCell(const Emission& leading) const;
   int angleCell(const Emission& leading) const;
   int planeCell(double delta, double transverse) const;

@@ -33,7 +33,7 @@ public:
   /// Whether any bin of pt has jets of both classes.
   bool isTrained() const;
 
-  /// This is false only for sums that no jets can give.
+  /// Whether all terms are finite. Only damaged sums make any that is not.
   bool isFinite() const;
 
   const LikelihoodBinning& binning() const { return binning_; }

@@ -4,10 +4,10 @@
 
 namespace lundframe {
 
-/// One event's collection of jets, of which other jets may be made.
+/// One event's collection of subjets, to which a jet's references may lead in place of particles.
 struct Subjets {
   Column unique_id;
-  const std::vector<int>* counts; ///< The number of references that each has.
+  const std::vector<int>* counts; ///< The number of references of each subjet.
   Column references;              ///< These lie one jet after another.
 };
 
@@ -58,9 +58,6 @@ struct Links {
 /// each table. A position in any other collection leads nowhere.
 std::vector<int> rowsInCollections(std::vector<int> positions, const Column& owners, const std::vector<double>& ids,
                                    Span<const ParticleTable> tables);
-
-/// The number of particles in all tables.
-int totalSize(Span<const ParticleTable> tables);
 
 /// Builds the jets. Particles with no pt or energy are dropped; a jet with a broken link or a momentum that is not
 /// finite keeps its place, with a status and no constituents.

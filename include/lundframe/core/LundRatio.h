@@ -11,7 +11,7 @@ namespace lundframe {
 struct LundRatio {
   static constexpr int maxBinsPerAxis = 99, maxBins = 100000;
 
-  /// The ratio in one bin of the plane, as constant + slope / pt.
+  /// A fit of the ratio in one bin of the plane, as constant + slope / pt.
   struct Fit {
     double constant, slope;
     double constant_error, slope_error, covariance;

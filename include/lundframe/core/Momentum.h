@@ -7,7 +7,7 @@ namespace lundframe {
 
 inline constexpr double pi = 3.141592653589793;
 
-/// The rapidity of what has no transverse mass: FastJet's MaxRap.
+/// The rapidity that is given to a momentum with no transverse mass, which is FastJet's MaxRap.
 inline constexpr double alongTheBeam = 1e5;
 
 /// How hardness and angles are measured: by pt, rapidity and azimuth, or by |p| and the opening angle θ.
@@ -27,17 +27,20 @@ struct Momentum {
   double p2() const { return pt2() + pz * pz; }
   double mass2() const { return (e + pz) * (e - pz) - pt2(); }
 
-  /// Negative where the squared mass is.
+  /// The mass, which is −√(−m²) where m² is negative.
   double mass() const { return std::copysign(std::sqrt(std::abs(mass2())), mass2()); }
 
-  /// Pseudorapidity; 0 along the beam.
+  /// The pseudorapidity η. It is taken as 0 if there is no pt.
   double eta() const { return pt2() > 0 ? std::asinh(pz / std::sqrt(pt2())) : 0; }
+
+  /// The azimuth φ, from −π to π.
+  double azimuth() const { return std::atan2(py, px); }
 
   Momentum operator+(const Momentum& other) const { return {px + other.px, py + other.py, pz + other.pz, e + other.e}; }
   Momentum operator*(double factor) const { return {px * factor, py * factor, pz * factor, e * factor}; }
 };
 
-/// A four-momentum with its place on the cylinder, which is too costly to compute twice.
+/// A four-momentum with its pt, rapidity and azimuth, which are too costly to compute twice.
 struct Kinematics : Momentum {
   double pt;
   double rapidity; ///< ½ ln((E + pz) / (E − pz)), with a negative squared mass counted as 0.
@@ -51,7 +54,7 @@ Kinematics kinematicsOf(const Momentum& momentum);
 /// `mt` is the transverse mass √(pt² + m²).
 Kinematics kinematicsAt(double pt, double rapidity, double phi, double mt);
 
-/// In rapidity and azimuth.
+/// Δ² = Δy² + Δφ², in rapidity and azimuth.
 inline double squaredDistance(const Kinematics& a, const Kinematics& b) {
   const double dy = b.rapidity - a.rapidity, dPhi = deltaPhi(b.phi, a.phi);
   return dy * dy + dPhi * dPhi;
@@ -61,7 +64,7 @@ struct UnitVector {
   double x, y, z;
 };
 
-/// What is at rest points along z, as in FastJet.
+/// The direction of a momentum. A particle at rest points along z, as in FastJet.
 inline UnitVector directionOf(const Momentum& p) {
   if (!(p.p2() > 0)) return {0, 0, 1};
   const double scale = 1 / std::sqrt(p.p2());
@@ -83,7 +86,7 @@ inline double openingAngle(const Momentum& a, const Momentum& b) {
 struct Cone {
   double eta, phi, radius;
 
-  /// A direction that is not finite may be in any cone.
+  /// A particle whose direction is not finite counts as inside, so that its jet is marked.
   bool holds(const Kinematics& particle) const {
     const double dPhi = deltaPhi(particle.phi, phi);
     return !(std::abs(dPhi) >= radius || std::hypot(particle.eta() - eta, dPhi) >= radius);

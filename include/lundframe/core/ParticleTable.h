@@ -46,6 +46,12 @@ struct ParticleTable {
   void read(Span<const int> rows, Particle* particles) const;
 };
 
+/// The number of particles in all tables.
+int totalSize(Span<const ParticleTable> tables);
+
+/// Appends the particles at `rows`, which count through one table after another. Returns false if one does not exist.
+bool appendParticles(Span<const ParticleTable> tables, Span<const int> rows, Buffer<Particle>& particles);
+
 /// The charge of a lepton, hadron or nucleus, from the digits of its PDG id; 0 for anything else.
 int chargeOfPdgId(int id);
 

@@ -7,8 +7,8 @@
 namespace lundframe {
 
 struct ReweightingRules {
-  double measured_pt_min = 15;  ///< The fits give the factors of softer subjets,
-  double measured_pt_max = 350; ///< and those of subjets with this pt or more.
+  double measured_pt_min = 15;  ///< The factors of softer subjets come from the fits.
+  double measured_pt_max = 350; ///< So do those of subjets with this pt or more.
   int toys = 100;
   int seed = 1;
 };
@@ -42,7 +42,7 @@ struct JetWeights {
   enum Use { gives_factor = 1, fills_plane = 2 };
 
   JetValues values;
-  Buffer<float> stat_toys, pt_toys; ///< Jet by jet.
+  Buffer<float> stat_toys, pt_toys; ///< The weight in each toy, jet after jet.
 
   // The distortion depends on the whole sample, so these keep what it needs of each emission, jet by jet.
   Buffer<int> cells; ///< 10000 i + 100 j + k, for the bins i, j and k on the ratio's axes, counted from 1.
@@ -61,7 +61,7 @@ public:
   /// The quarks within `radius` of a jet are its prongs.
   JetWeights operator()(const Jets& jets, Span<const HardParticle> hardProcess, double radius) const;
 
-  /// A ratio as it is applied. ROOT's interpreter cannot define the constructor of a private class.
+  /// A ratio as it is applied. It is public since ROOT's interpreter cannot define the constructor of a private class.
   struct Factors {
     explicit Factors(const LundRatio::Table& table);
 
@@ -88,8 +88,8 @@ private:
   std::array<std::vector<double>, 3> edges_;
   Factors nominal_, up_, down_, bOverLight_;
   std::vector<float> shares_;
-  std::vector<float> toyFactors_;               ///< For each bin, that of each toy.
-  std::vector<float> toyConstants_, toySlopes_; ///< For each bin of the plane, those of each toy.
+  std::vector<float> toyFactors_;               ///< For each bin, the factor in each toy.
+  std::vector<float> toyConstants_, toySlopes_; ///< For each bin of the plane, the fit in each toy.
 };
 
 } // namespace lundframe

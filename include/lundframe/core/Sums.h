@@ -6,16 +6,16 @@
 
 namespace lundframe {
 
-/// Sums of weights in numbered cells. They add over any split of the input; whatever divides does so on reading.
+/// Sums of weights in numbered cells. They add up over any split of the input, and are divided only on reading.
 class SumTable {
 public:
   enum class Storage {
     weights,
-    with_squares, ///< Also the sums of the events' squared contributions.
-    sparse_rows   ///< Only the rows that are used, of which there may be many.
+    with_squares, ///< This also keeps the sums of the events' squared contributions.
+    sparse_rows   ///< This keeps only the rows that are filled, for tables with very many.
   };
 
-  /// With no rows it has one dimension.
+  /// A table with 0 rows is one-dimensional.
   SumTable(std::string name, int columns, int rows, Storage storage);
 
   std::string name;
@@ -27,7 +27,7 @@ public:
   /// Adds all that one event gives to a cell of a table with squares.
   void add(std::size_t cell, double weight) { weights[cell] += weight, squares[cell] += weight * weight; }
 
-  /// Valid until the next call.
+  /// Returns a row's sums of weights. The pointer is valid until the next call.
   double* row(int number) {
     return storage == Storage::sparse_rows ? sparseRow(number) : &weights[std::size_t{1} * number * columns];
   }

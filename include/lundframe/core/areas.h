@@ -14,7 +14,7 @@ struct Area {
   Area operator+(const Area& other) const { return {vector + other.vector, scalar + other.scalar}; }
 };
 
-/// One ghost at a random place in each cell of a grid. They are the same for every event, so areas need no seed.
+/// A ghost at a random place in each cell of a grid. The ghosts are the same for every event, so areas need no seed.
 class GhostField {
 public:
   GhostField(double rapidityMax, double ghostArea);
@@ -33,8 +33,8 @@ private:
 /// The ghosts in each of an event's jets.
 struct JetGhosts {
   std::shared_ptr<const GhostField> field;
-  std::vector<std::vector<int>> cells; ///< By `Jet::index`.
-  /// Likewise: the pt of the axis over that of the constituents, were there no calibration or variation.
+  std::vector<std::vector<int>> cells; ///< For each `Jet::index`, the cells of that jet's ghosts.
+  /// For each `Jet::index`, pt(axis) / pt(constituents) as it would be without any calibration or variation.
   std::vector<double> axis_ratios;
   int unmatched = 0; ///< The number of jets that the clustering with ghosts did not find again.
 
@@ -51,7 +51,7 @@ Jets withAreas(const Jets& jets, const Jets& event, JetDefinition definition, st
 /// Gives each ghost of `jets`, if they have any, to the one of its `subjets` that has the particle nearest to it.
 void shareGhosts(const Jets& jets, Jets& subjets);
 
-/// Throws a ConfigurationError if the jets have none.
+/// Returns the jets' ghosts, or throws a ConfigurationError if they have none.
 const JetGhosts& ghostsOf(const Jets& jets);
 
 } // namespace lundframe

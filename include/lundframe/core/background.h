@@ -2,7 +2,7 @@
 
 #include "lundframe/core/areas.h"
 
-// The diffuse background of pile-up or of a heavy-ion event, as the median over patches of the event sees it.
+// The diffuse background of pile-up or of a heavy-ion event, estimated as the median over patches of the event.
 namespace lundframe {
 
 /// The background of one event, per unit of area in rapidity and azimuth (arXiv:0707.1378, arXiv:1211.2811).
@@ -20,18 +20,18 @@ inline double massExcess(const Kinematics& p) {
   return mass2 / (std::sqrt(p.pt * p.pt + mass2) + p.pt);
 }
 
-/// Whether the treatment of backgrounds counts and changes a particle. Neutrinos it never does.
+/// Whether a particle counts towards the background and may be subtracted. A neutrino never does.
 inline bool takesPart(const Particle& particle, bool neutralOnly = false) {
   return particle.kind != Kind::neutrino && (particle.charge == 0 || !neutralOnly);
 }
 
-/// Judges whether the particles are a whole event that reaches out to `rapidityMax`. With few, they may always be.
+/// Judges whether the particles are a whole event that reaches out to `rapidityMax`. An event with few always passes.
 Coverage coverageOf(const Jets& event, double rapidityMax);
 
 /// The medians over the cells of a grid, as in FastJet's GridMedianBackgroundEstimator.
 Background gridBackground(const Jets& event, Grid grid);
 
-/// How ghosts measure an area: all at once, or each on its own (arXiv:0802.1188).
+/// Whether all ghosts are clustered with the event at once, or each on its own (arXiv:0802.1188).
 enum class AreaKind { active, passive };
 
 struct KtPatches {

@@ -9,7 +9,7 @@ namespace lundframe {
 /// A member of the generalised-kt family (arXiv:0802.1189).
 enum class JetAlgorithm { cambridge, kt, antikt };
 
-/// What two subjets become: their sum, or their scalar pt in the direction of the harder one.
+/// How two subjets are merged: into their four-vector sum, or into their scalar pt in the direction of the harder one.
 enum class Recombination { e_scheme, winner_take_all };
 
 /// A node of a clustering tree: a particle, or the sum of two earlier subjets.
@@ -42,12 +42,12 @@ inline Splitting splittingAt(Tree tree, int subjet) {
   return {delta, b.pt * delta, b.pt / (a.pt + b.pt)};
 }
 
-/// For a loop over the subjets that split on one Lund plane: the first, its harder prong, that one's, and so on.
+/// A range over the subjets that split on one Lund plane: `first`, its harder prong, that one's, and so on.
 class HarderProngs {
 public:
   HarderProngs(Span<const Subjet> tree, int first) : tree_(tree), subjet_(first) {}
 
-  /// The primary plane.
+  /// Starts at the whole jet, and so gives the primary plane.
   explicit HarderProngs(Span<const Subjet> tree) : HarderProngs(tree, tree.size() - 1) {}
 
   HarderProngs begin() const { return *this; }
@@ -71,7 +71,12 @@ int cluster(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subj
             double distanceMax = std::numeric_limits<double>::infinity(),
             Recombination recombination = Recombination::e_scheme);
 
-/// The same for e+e-, down to one subjet, with the distance min(E^2p, E'^2p) (1 − cos θ). The algorithm gives p.
+/// The whole tree of one particle or more.
+Buffer<Subjet> treeOf(Span<const Particle> particles, JetAlgorithm algorithm,
+                      Recombination recombination = Recombination::e_scheme);
+
+/// Like `cluster`, but for e+e-. It merges down to one subjet, with the distance min(E^2p, E'^2p) (1 − cos θ), where
+/// the algorithm gives p.
 int clusterEe(Span<const Particle> particles, JetAlgorithm algorithm, Subjet* subjets);
 
 } // namespace lundframe

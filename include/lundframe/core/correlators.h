@@ -8,7 +8,8 @@ namespace lundframe {
 /// The most constituents whose triples are summed one by one, which takes a few tenths of a second.
 inline constexpr int maxCorrelated = 3000;
 
-/// Eq. 5.43 of arXiv:2407.04897, with shares of the scalar pt and distances in rapidity and azimuth.
+/// The energy correlation functions of Eq. 5.43 of arXiv:2407.04897, with z a share of the scalar pt, and with
+/// distances in rapidity and azimuth.
 struct Correlators {
   double e2, e3;
 

@@ -14,12 +14,12 @@ struct EmbeddingRules {
 
 /// The events to draw from.
 struct BackgroundEvents {
-  Jets events;                     ///< Each is one jet.
+  Jets events;                     ///< Each event is stored as one jet.
   std::vector<double> weight_sums; ///< For each event, the sum of its weight and those before it.
 };
 
-/// One jet of the signal's particles and the background's, whose indices count down from −1. Which events are drawn
-/// depends only on `seed`. Throws std::length_error as soon as there are more than `maxEventParticles` particles.
+/// Returns one jet with the signal's particles and the background's, whose indices count down from −1. The draws depend
+/// only on `seed`. Throws std::length_error as soon as there are more than `maxEventParticles` particles.
 Jets embed(const Jets& signal, const BackgroundEvents& background, const EmbeddingRules& rules, double seed);
 
 } // namespace lundframe

@@ -53,8 +53,8 @@ struct FoundJets {
 FoundJets findJets(Span<const Particle> particles, const JetDefinition& definition);
 FoundJets findEeJets(Span<const Particle> particles, const EeJetDefinition& definition);
 
-/// The subjets `roots` of a forest that starts with `leaves` particles, as jets in the falling order of `hardness`, and
-/// without those in which it is below the cut.
+/// Makes jets of the subjets `roots` of a clustering of `leaves` particles. They are sorted by falling `hardness`, and
+/// those with less than `cut` are left out.
 FoundJets jetsOfForest(Span<const Subjet> forest, int leaves, Span<const int> roots,
                        double Kinematics::* hardness = &Kinematics::pt, double cut = 0);
 

@@ -5,8 +5,8 @@
 // Each groomer keeps some subjets of a jet's tree. For e+e-, |p| takes the place of pt and the angle θ that of Δ.
 namespace lundframe {
 
-/// Each jet without the softer prongs that fail. One in which all do is left with a particle, or if `tagging`, with
-/// none.
+/// Drops each jet's softer prongs until a splitting passes (arXiv:1402.2657). If none does, the jet is left with one
+/// particle, or with none if `tagging` is set.
 Jets softDrop(const Declustering& jets, const SoftDropCondition& condition, bool tagging);
 
 /// Undoes the widest merger in any branch, and drops its softer prong if it fails, until `passes` have passed; −1 sets

@@ -4,7 +4,7 @@
 
 namespace lundframe {
 
-/// The same jets, with the constituents for which `passes` is true.
+/// Returns the same jets, with only the constituents for which `passes` is true.
 template <class Predicate> Jets keptParticles(const Jets& jets, Predicate passes) {
   Jets kept;
   kept.particles.reserve(jets.particles.size());
@@ -12,7 +12,7 @@ template <class Predicate> Jets keptParticles(const Jets& jets, Predicate passes
     jet.reach = reachOf(jets, jet);
     std::size_t size = kept.particles.size();
     kept.particles.resize(size + jet.size);
-    for (const Particle& particle : jets.constituents(jet)) // with no branch, which would be a coin toss
+    for (const Particle& particle : jets.constituents(jet)) // a branch here would be mispredicted
       kept.particles[size] = particle, size += static_cast<bool>(passes(particle));
     kept.particles.resize(size);
     kept.closeJet(jet);

@@ -36,7 +36,7 @@ struct DensityEntry {
 Sums densitySums(const TableLayout& layout, bool covariance);
 void addDensity(const DensityEntry& entry, Sums& sums);
 
-/// A jet or emission at detector and at truth level. It is negative where a level does not have it.
+/// The row or the bin of one jet or emission, at detector and at truth level. It is negative where a level lacks it.
 struct Match {
   int measured, truth;
 };

@@ -13,11 +13,12 @@ struct ParticleCuts {
   std::vector<Kind> kinds; ///< All kinds pass if this is empty.
 };
 
-/// The same jets, with the constituents that pass.
+/// Returns the same jets, with only the constituents that pass the cuts.
 Jets selectParticles(const Jets& jets, const ParticleCuts& cuts);
 
-/// The same jets, with the event's particles within `radius` of their axes in pseudorapidity and azimuth. If those
-/// particles could not be read, each jet is empty, with the status that says why.
+/// Returns the same jets, with the event's particles within `radius` of their axes in pseudorapidity and azimuth. If
+/// those particles could not be read, each jet is empty, with the status that says why. A jet with no axis gets no
+/// particles.
 Jets particlesInCones(const Jets& event, const Jets& jets, double radius);
 
 } // namespace lundframe

@@ -24,7 +24,7 @@ inline std::uint64_t keyOf(double number) {
   return mix(bits);
 }
 
-/// Above 0 and below 1.
+/// Turns random bits into a uniform number above 0 and below 1.
 inline double uniform(std::uint64_t bits) { return (static_cast<double>(bits >> 12) + 0.5) * 0x1p-52; }
 
 /// Two independent numbers from the standard normal distribution, by Box and Muller's method.

@@ -12,8 +12,9 @@ struct RescalingRules {
   double electromagnetic_radius = 0.03;
 };
 
-/// Moves the pt of coarsely measured particles onto the finely measured ones near them (arXiv:1807.04758,
-/// Eqs. 20 to 22). A subjet or jet without finely measured particles keeps all of its own, unchanged.
+/// Moves the pt of coarsely measured particles, such as neutral hadrons, onto the finely measured ones near them
+/// (arXiv:1807.04758, Eqs. 20 to 22). A subjet or jet without finely measured particles keeps all of its own,
+/// unchanged.
 Jets rescale(const Jets& jets, const RescalingRules& rules);
 
 } // namespace lundframe

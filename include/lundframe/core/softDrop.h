@@ -4,7 +4,7 @@
 
 namespace lundframe {
 
-/// z > z_cut (Δ / radius)^β, of arXiv:1402.2657. With β = 0 it is that of the modified mass-drop tagger.
+/// The condition z > z_cut (Δ / radius)^β of arXiv:1402.2657. With β = 0 it gives the modified mass-drop tagger.
 struct SoftDropCondition {
   double beta = 0;
   double z_cut = 0.1;
@@ -19,7 +19,7 @@ struct SoftDropCondition {
 /// Appends those of a jet's `particles` that are in some subjets of its tree, in the order that they had.
 void appendMembers(Tree tree, Span<const int> subjets, Span<const Particle> particles, Buffer<Particle>& members);
 
-/// The primary splittings that pass, down to the first that is narrower than `deltaMin` (arXiv:1704.06266).
+/// Counts the primary splittings that pass, down to the first that is narrower than `deltaMin` (arXiv:1704.06266).
 int softDropMultiplicity(Tree tree, const SoftDropCondition& condition, double deltaMin);
 
 } // namespace lundframe

@@ -10,7 +10,7 @@ public:
   /// The tree must not be empty.
   explicit ExclusiveWalk(Span<const Subjet> tree);
 
-  Span<const int> subjets() const { return {subjets_.data(), static_cast<int>(subjets_.size())}; }
+  Span<const int> subjets() const { return subjets_; }
 
   /// The kt² = min(pt, pt')² Δ² of the merger that is undone next. It is negative if only particles are left.
   double nextKt2() const { return times_[subjets_.front()]; }
@@ -23,8 +23,8 @@ private:
   Buffer<int> subjets_;  ///< A heap, with the latest on top.
 };
 
-/// Each jet's exclusive kt subjets, by falling pt: `countMax` of them, unless that would take a splitting with a kt
-/// below `ktMin`, or more particles than the jet has. An empty jet has none.
+/// Returns each jet's exclusive kt subjets, by falling pt. It has `countMax` of them, unless that would take a
+/// splitting with a kt below `ktMin`, or more particles than the jet has. An empty jet has none.
 Jets exclusiveSubjets(const Jets& jets, int countMax, double ktMin);
 
 } // namespace lundframe

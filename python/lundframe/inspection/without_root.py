@@ -67,7 +67,6 @@ class ArrayPreview:
         names = [f"{step}.{counter}" for step in counters for counter in counters[step]]
         counts = dict(zip(names, np.concatenate(filled.sums).tolist(), strict=True))
         jets = {name: filled.values[branch].tolist() for name, branch in branches.items()}
-        counts[f"{last.name}.jets"] = len(jets["pt"])  # on arrays, only the steps that review a file keep counts
         return Trial(counters, counts, jets, last.cpp.identification(), refusal)
 
     def _by_entry(self, name: str, entries: int) -> list[Sequence[float]]:

@@ -3,7 +3,9 @@
 #include "lundframe/framework/book/columns.h"
 
 #include <cmath>
+#include <cstdio>
 #include <mutex>
+#include <set>
 
 namespace lundframe {
 namespace {
@@ -12,7 +14,8 @@ namespace {
 ///
 /// RDataFrame cannot pass on an exception from the end of its loop. A file is therefore reviewed as soon as it is known
 /// to be complete, and before that each time that the number of its jets has doubled, or of its events where the
-/// step counts no jets.
+/// step counts no jets. A filter hides the end of a file, so one that fails with too few jets to be sure gets a
+/// warning.
 class FileReview {
 public:
   FileReview(const Step& step, unsigned slots) : step_(step), counters_(step_.described()->counters), tasks_(slots) {
@@ -32,15 +35,20 @@ public:
     for (std::size_t i = 0; i < counters_.size(); ++i) task.counts[i] += counters_[i].getter.get<double>(result);
     task.has_news = true;
     const bool complete = ++task.calls == task.entries;
-    const double seen = jets_ < counters_.size() ? task.counts[jets_] : static_cast<double>(task.calls);
-    if (!complete && seen < task.next_review) return;
-    task.next_review = 2 * seen;
+    const bool countsJets = jets_ < counters_.size();
+    const double seen = countsJets ? task.counts[jets_] : static_cast<double>(task.calls);
+    const bool isEarly = seen < fewestToRefuse;
+    if (!complete && (seen < task.next_review || (isEarly && !countsJets))) return;
+    task.next_review = isEarly ? seen + 1 : 2 * seen;
     const std::lock_guard lock(mutex_);
-    review(task, complete);
+    if (isEarly && !complete) warnIfRefused(task.file, task.counts);
+    else review(task, complete);
   }
 
 private:
   using Values = std::vector<double>;
+
+  static constexpr double fewestToRefuse = 10;
 
   /// The range of entries that one slot is reading. Only that slot touches it.
   struct alignas(64) Task {
@@ -48,7 +56,7 @@ private:
     ULong64_t begin = 0, entries = 0;
     Values counts{};
     ULong64_t calls = 0;
-    double next_review = 10;
+    double next_review = 1;
     bool has_news = false;
   };
 
@@ -60,9 +68,24 @@ private:
     Values total(counters_.size());
     for (const auto& range : ranges)
       for (std::size_t i = 0; i < total.size(); ++i) total[i] += range.second[i];
-    if (!complete && mayBeChance(total)) return;
-    if (task.file.empty()) step_.reviewFile(total);
-    else onBehalfOf("the input " + task.file, [&] { step_.reviewFile(total); });
+    if (!complete && mayBeChance(total)) warnIfRefused(task.file, total);
+    else reviewFile(task.file, total);
+  }
+
+  void reviewFile(const std::string& file, const Values& counts) const {
+    if (file.empty()) step_.reviewFile(counts);
+    else onBehalfOf("the input " + file, [&] { step_.reviewFile(counts); });
+  }
+
+  /// Warns once for each file. It does not use ROOT's warnings, which Python may turn into errors within the loop.
+  void warnIfRefused(const std::string& file, const Values& counts) {
+    try {
+      reviewFile(file, counts);
+    } catch (const ConfigurationError& error) {
+      if (warned_.insert(file).second)
+        std::fprintf(stderr, "lundframe: warning: a job would refuse a file of the jets read so far: %s\n",
+                     error.what());
+    }
   }
 
   /// The first n jets of a good file may fail by chance. They would pass with 3 √n more good ones, which is three
@@ -85,6 +108,7 @@ private:
   std::vector<Task> tasks_;
   std::mutex mutex_;
   std::map<std::string, std::map<ULong64_t, Values>> files_; ///< The counts by file, and by a range's first entry.
+  std::set<std::string> warned_;
 };
 
 } // namespace

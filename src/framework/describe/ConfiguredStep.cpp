@@ -17,7 +17,7 @@ std::string columnFor(const Description::Parameter& wanted, const Input& input) 
                            ", but it needs " + (wanted.name.empty() ? "" : wanted.name + ", a ") + wanted.type);
 }
 
-/// What an algorithm's further inputs went through is among the things that its result depends on.
+/// The algorithm as a stage of preprocessing. That includes the preprocessing of its inputs after the first.
 Stage stageOf(const Description& description, const std::vector<Input>& inputs) {
   Stage stage = description.stage();
   for (std::size_t i = 1; i < inputs.size(); ++i)
@@ -34,8 +34,8 @@ ConfiguredStep::ConfiguredStep(std::string stepName, const Description& configur
     : name(std::move(stepName)), is_filter(configured.result_type == "bool"), is_variation(configured.type.varies),
       owner_(configured.algorithm + " \"" + name + '"'), description_(std::make_shared<Description>(configured)) {
   if (!inputs.empty() && inputs.front().step) lineage = inputs.front().step->lineage;
-  for (const Input& input : inputs)
-    if (input.step) lineage.join(input.step->lineage);
+  for (std::size_t i = 1; i < inputs.size(); ++i)
+    if (inputs[i].step && inputs[i].step->described()) lineage.other_inputs.push_back(inputs[i].step->lineage);
   onBehalfOf(owner_, [&] {
     description_->validate();
     if (inputs.size() != description_->inputs.size())
@@ -47,6 +47,7 @@ ConfiguredStep::ConfiguredStep(std::string stepName, const Description& configur
     if (type.connect) type.connect(algorithm.get(), lineage);
     algorithm_ = algorithm;
   });
+  lineage.other_inputs.clear();
   if (description_->is_preprocessing) lineage.preprocessing.stages.push_back(stageOf(*description_, inputs));
   if (is_variation && inputs.front().step && inputs.front().step->name == columns_.front())
     varied_ = inputs.front().step->description_;

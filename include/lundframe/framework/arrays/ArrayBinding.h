@@ -8,10 +8,10 @@
 
 namespace lundframe {
 
-/// Holds one event's value of a type that only its user knows. The next event's value takes the same place.
+/// Storage for one event's value of any type, which the next event's value reuses.
 class Slot {
 public:
-  /// Makes the value in its place, since moving a small vector just after it was written stalls the processor.
+  /// Constructs the value in place, since moving a small vector just after it was written stalls the processor.
   template <class Make> const auto& hold(Make make) {
     struct Made {
       explicit Made(Make& maker) : value(maker()) {}
@@ -43,13 +43,13 @@ struct ArrayBinding {
     return reinterpret_cast<BoundFunction>(bound);
   }
 
-  /// It is null for an output that is neither a number nor an array of numbers.
+  /// Returns null for an output that is neither a number nor an array of numbers.
   template <class Result, class T> static BoundFunction output() {
     if constexpr (holdsNumbers<T>) return reinterpret_cast<BoundFunction>(&read<T>);
     else return nullptr;
   }
 
-  /// A counter's own getter is all that a chain needs.
+  /// A chain calls each counter's getter directly, and so needs no function for them.
   template <class Result> static BoundFunction counters() { return nullptr; }
 
 private:

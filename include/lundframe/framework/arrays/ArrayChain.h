@@ -50,8 +50,10 @@ private:
   };
   class Loop;
 
-  /// Finds a step or a branch. It has neither a step nor a column if there is none of that name.
+  /// Finds a step or a branch by its name. If there is none, the result's `step` is −1.
   Source find(const std::string& name) const;
+
+  /// The same, but any other name is a column, which is added to `columns()` if it is new.
   Source sourceOf(const std::string& name);
 
   std::deque<ConfiguredStep> steps_;

@@ -32,7 +32,7 @@ public:
   Lineage lineage;
   std::vector<std::string> branches; ///< The columns meant for the output.
 
-  /// Null for an expression.
+  /// Returns null for a step that is an expression.
   const Description* described() const { return description_.get(); }
 
   const Instance& instance() const { return algorithm_; }
@@ -46,7 +46,7 @@ public:
   bool reads(const std::string& column) const;
 
   /// These throw a ConfigurationError if the counts show results that are not to be trusted. The counts are in the
-  /// order of the description's, and are those of one file or of a whole job, which is judged as a file is too.
+  /// order of the description's, and are those of one file, or for `review` those of a whole job.
   void reviewFile(const std::vector<double>& counts) const;
   void review(const std::vector<double>& counts) const;
 
@@ -54,7 +54,7 @@ public:
   std::string record(int position) const;
 
 protected:
-  /// A step with no algorithm.
+  /// Makes a step that is an expression, and so has no algorithm.
   ConfiguredStep(std::string name, bool isFilter);
 
   std::string owner_;

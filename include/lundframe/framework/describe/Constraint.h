@@ -19,7 +19,7 @@ struct Constraint {
   bool allows(double value) const;
   bool allows(const std::string& value) const;
 
-  /// What follows "must be"; empty if anything goes.
+  /// The words that follow "must be" in an error. They are empty if every value is allowed.
   std::string text() const;
 };
 
@@ -27,7 +27,7 @@ Constraint atLeast(double low, std::string_view unit = {});
 Constraint above(double low, std::string_view unit = {});
 Constraint between(double low, double high, std::string_view unit = {});
 
-/// For text, or for an enum, whose enumerators these name in order.
+/// The choices for a text, or the names of an enum's enumerators in order.
 Constraint oneOf(std::initializer_list<std::string_view> choices);
 
 /// Throws a ConfigurationError unless the first property is below the second.

@@ -120,7 +120,7 @@ public:
   /// The algorithm as a stage of a model's preprocessing, with every property and the content of every file.
   Stage stage() const;
 
-  /// Whether nothing that is written would show how many jets a new collection has.
+  /// Whether the result is a new collection of jets, and no branch has one value per jet by which to count them.
   bool needsIndexOutput() const;
 
   // Schema calls these.

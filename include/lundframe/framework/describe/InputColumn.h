@@ -35,7 +35,7 @@ public:
     }
   }
 
-  /// Makes it a list of no arrays.
+  /// Empties the column, and marks it as nested.
   void clear() { nested = true, counts.clear(), copy_.clear(), values = copy_; }
 
   template <class Array> void append(const Array& array) {
@@ -49,5 +49,8 @@ public:
 private:
   std::vector<double> copy_;
 };
+
+/// The values of each column of a list, from its first to `last`.
+Buffer<Column> valuesOfList(const InputColumn& last);
 
 } // namespace lundframe

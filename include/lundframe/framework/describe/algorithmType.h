@@ -4,8 +4,8 @@
 
 namespace lundframe {
 
-/// Makes an algorithm's Config, and describes it. This is most of what there is to compile of a small algorithm, though
-/// none of it is the algorithm's own work.
+/// Makes an algorithm's Config, and calls its `describe`. It is a class of its own so that the library can hold it,
+/// since it takes longer to compile than a small algorithm does.
 template <class A, class Binding> struct Describer {
   static void* newConfig(const void* config);
   static void deleteConfig(void* config);

@@ -100,12 +100,14 @@ def _checks_for(reading: Reading, values: Reading) -> Reading:
         return {**reading, **_LOOSENED_CHECKS}
     if "jet_pt" not in changed:
         return reading
+    # An xAOD's closure_pt is at the constituents' scale, which a calibration raises far more than a new one changes it.
+    limit = 4.0 if "closure_pt" in {**reading, **values} else 1.5
     own = reading.pop("closure_pt", reading.get("jet_pt"))
     if not values["jet_pt"] or tolerance >= _DEFAULT_CLOSURE_TOLERANCE:
         return reading
     # A new jet_pt is a new calibration of the same jets, so the file's own raw pt still checks their constituents.
     is_of_same_jets = own and not changed & {*_LINKS, "jet_raw_factor"}
-    return {**reading, "closure_pt": own} if is_of_same_jets else {**reading, **_RECALIBRATED_CHECKS}
+    return {**reading, **({"closure_pt": own, "calibration_limit": limit} if is_of_same_jets else _RECALIBRATED_CHECKS)}
 
 
 @dataclass(frozen=True)
