@@ -92,6 +92,8 @@ def test_weights_and_units(flat, planes):
         assert decluster(halved).tolist() == decluster(halved, weight="").tolist() == planes.tolist()
     assert [each.filename for each in warned] == [__file__]
     assert ak.all(decluster(halved, weight="puppiWeight").kt == planes.kt / 2)
+    separate = compute(flat, LundDeclusterer("Lund", Jets("LundJet", weight="half")), half=halved.puppiWeight)
+    assert ak.all(separate.Lund.kt == planes.kt / 2)
     in_mev = ak.zip({field: flat[field] * np.float64(1000 if field in ("pt", "mass") else 1) for field in POLAR})
     assert ak.almost_equal(decluster(in_mev, unit="MeV").kt, planes.kt)
     with pytest.raises(ConfigurationError, match="if the file is in MeV, set unit"):

@@ -9,6 +9,7 @@ import uproot
 
 import lundframe
 from lundframe import options, progress
+from lundframe.commands import sources
 from lundframe.installation import OPTIONS
 
 WHOLE_EVENT_JOBS = ("alice.py", "atlas.py", "cms.py", "cms_r08.py")
@@ -217,3 +218,19 @@ def test_the_working_folder_may_have_a_dollar_in_its_name(command, monkeypatch, 
     monkeypatch.chdir(folder)
     command("run", "options/lund.py", "--output", "out.root")
     assert len(lundframe.read("out.root")) > 0
+
+
+def test_labels_and_paths_may_hold_equals_signs_and_dots():
+    Path("pt=500").mkdir()
+    for name in ("pt=500/R0.4.root", "pt=500/R0.8.root", "table.yoda.gz"):
+        Path(name).touch()
+    given = ["pt=500/R0.4.root", "pt=500/R0.8.root", "R=1=table.yoda.gz", "table.yoda.gz", "All=pt=500/*.root"]
+    assert sources.labelled([*given, "Process=pt=500/qcd", "Missing=none.root"]) == {
+        "R0.4": "pt=500/R0.4.root",
+        "R0.8": "pt=500/R0.8.root",
+        "R=1": "table.yoda.gz",
+        "table": "table.yoda.gz",
+        "All": "pt=500/*.root",
+        "Process": "pt=500/qcd",
+        "Missing": "none.root",
+    }

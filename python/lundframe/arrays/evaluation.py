@@ -125,10 +125,10 @@ def _pool(threads: int, process: int) -> ThreadPoolExecutor:
 
 
 def _column(name: str, given: Mapping[str, Any], fields: Sequence[str]) -> Layout:
-    if name not in given:
+    if given.get(name) is None:
         raise ConfigurationError(
             f'"{name}" is no algorithm, branch or field, and `compute` was not given its values as {name}=ARRAY'
-            + suggestion(name, [*given, *fields])
+            + suggestion(name, {*given, *fields} - {name})
         )
     return ak.to_layout(np.atleast_1d(given[name]) if np.isscalar(given[name]) else given[name])
 
@@ -169,6 +169,6 @@ def _as_jets(events: Range, particles: Particles, *, grouped: bool) -> Range:
     jets = events.inner[0].counts
     size = max(1, _GROUPED_PARTICLES // max(int(jets.mean()), 4)) if grouped and len(jets) else 1
     level = Level(np.diff(np.arange(0, len(jets), size), append=len(jets)))
-    own = {name: events.columns[name] for name in particles.column_names}
+    own = {name: events.columns[name] for name in (*particles.column_names, *particles.separate_columns)}
     nested = {name: replace(column, levels=[level, *column.levels]) for name, column in own.items()}
     return replace(events, columns={**events.columns, **nested}, calls=len(level.counts))

@@ -34,6 +34,8 @@ _NAMES = {
 # The package `vector` also has these names. They may be positions and times too, so they count only as a last resort.
 _GEOMETRIC_NAMES = {"pt": "rho", "px": "x", "py": "y", "pz": "z", "mass": "tau", "energy": "t"}
 _POLAR, _CARTESIAN = ("pt", "phi", "eta"), ("px", "py", "pz")
+# These properties of each particle may name a field, or an array that is given beside the particles.
+_SEPARABLE = ("weight", "status", "is_pileup")
 _PUPPI_WEIGHT = "puppiWeight"
 _IDENTITY = ("charge", "pdg_id", "is_photon", "is_electron", "is_muon")
 
@@ -86,6 +88,12 @@ class Particles:
     @property
     def column_names(self) -> list[str]:
         return [*self.layouts, *self.converted.values()]
+
+    @property
+    def separate_columns(self) -> list[str]:
+        """The columns that have a value for each particle, but that are arrays of their own and not fields."""
+        named = (column for key in _SEPARABLE for column in self.reading.get(key, ()))
+        return [column for column in named if column and column not in self.layouts]
 
     def columns(self, flat: Mapping[str, Flat]) -> dict[str, Flat]:
         """The reader's columns, given the flattened fields. A particle that lacks a value becomes a row of zeros."""

@@ -45,6 +45,7 @@ class _StoreOnce(argparse.Action):
         self, parser: argparse.ArgumentParser, namespace: argparse.Namespace, values: Any, option: str | None = None
     ) -> None:
         given = vars(namespace).setdefault("_given", {})
-        if given.setdefault(self.dest, values) != values:
+        if self.dest in given and given[self.dest] != values:
             raise argparse.ArgumentError(self, f"it is given as {given[self.dest]} and as {values}, but takes one")
+        given[self.dest] = values
         setattr(namespace, self.dest, values)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import glob
 import os
 import re
 from collections.abc import Iterable, Sequence
@@ -54,19 +55,32 @@ def labelled(texts: Iterable[str], folder: str = "") -> dict[str, str]:
     """The source of each label. Without one, it is called after its file's folder of sums, or else after its path."""
     from lundframe.measurement import places
 
-    pairs = []
-    for text in texts:
-        label, equals, source = text.rpartition("=")
-        pairs.append((label, source) if equals and not os.path.exists(places.split(text)[0]) else ("", text))
+    pairs = [_label_and_source(text) for text in texts]
     histograms = [places.split(source)[1] for _, source in pairs]
     found = {}
     for (label, source), histogram in zip(pairs, histograms, strict=True):
-        name = os.path.basename(os.path.normpath(places.split(source)[0])).partition(".")[0]
+        name = re.sub(r"(?<=.)(\.[A-Za-z*]\w*)+$", "", os.path.basename(os.path.normpath(places.split(source)[0])))
         label = label or (histogram if histogram and histograms.count(histogram) == 1 < len(pairs) else name)
         if label in found:
             raise ConfigurationError(f'two sources are called "{label}"; name them, as in LABEL={source}')
         found[label] = in_folder(source, folder)
     return found
+
+
+def _label_and_source(text: str) -> tuple[str, str]:
+    """Both a label and a path may hold equals signs. The source is the longest end of the text that names files."""
+    words = text.split("=")
+    splits = [("=".join(words[:position]), "=".join(words[position:])) for position in range(len(words))]
+    return next((split for split in splits if _names_files(split[1])), splits[-1])
+
+
+def _names_files(source: str) -> bool:
+    from lundframe.files.inputs import is_url
+    from lundframe.measurement import places
+
+    path = os.path.expanduser(places.split(source)[0])
+    is_process = os.path.isdir(os.path.dirname(path))
+    return is_url(source) or is_process or os.path.exists(path) or bool(glob.glob(path, recursive=True))
 
 
 def with_uncertainties(texts: Sequence[str], folder: str) -> dict[str, tuple[str, float]]:
