@@ -90,7 +90,7 @@ class _Listing:
     @cached_property
     def _runs(self) -> list[tuple[int, float]]:
         """The number of events and the cross section of each generator run. `cat` may have joined several."""
-        runs, weight_names, counted = [], set(), 0
+        runs, weight_names, counted = [], set[bytes](), 0
         for entries, text in self._pieces():
             weight_names.update(line.strip() for line in _NAMES_LINES[self._version].findall(text))
             if len(weight_names) > 1:
