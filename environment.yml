@@ -19,6 +19,7 @@ dependencies:
   - ninja
   - pip
   - pip:
+      - correctionlib
       - h5py
       - hdf5plugin
       - isal

@@ -14,6 +14,7 @@ import os
 import re
 import runpy
 import shutil
+import signal
 import subprocess
 import sys
 from collections.abc import Callable, Iterable
@@ -23,30 +24,42 @@ from pathlib import Path
 CHECKOUT = Path(__file__).resolve().parents[1]
 CACHE: Path = runpy.run_path(str(CHECKOUT / "python" / "lundframe" / "installation.py"))["cache"]()
 
-# What the extras need in an environment of the user's own: programs, and packages that pip can add.
+
+def named_alike(*modules: str) -> dict[str, str]:
+    return {module: module for module in modules}
+
+
+# A Python that has its own ROOT needs these programs for each extra, and pip adds the package of each module it lacks.
 PROGRAMS = {"simulation": ["pythia8-config", "DelphesHepMC3"], "rivet": ["rivet"], "development": ["fastjet-config"]}
-PACKAGES = {"measurement": {n: n for n in ("uproot", "awkward", "hist", "matplotlib", "mplhep")} | {"yaml": "pyyaml"}}
-PACKAGES["dask"] = {"distributed": "distributed"}
-PACKAGES["formats"] = {name: name for name in ("h5py", "hdf5plugin", "isal", "pyarrow", "pyhepmc")}
-PACKAGES["cluster"] = PACKAGES["measurement"] | {n: n for n in ("distributed", "dask_jobqueue", "cryptography")}
-PACKAGES["training"] = PACKAGES["measurement"] | {
-    name: name for name in ("torch", "onnx", "onnxscript", "xgboost", "onnxmltools")
+RUNTIME = named_alike("nanobind", "uproot", "awkward", "vector", "hist", "matplotlib", "mplhep") | {"yaml": "pyyaml"}
+PACKAGES = {
+    "dask": named_alike("distributed"),
+    "cluster": named_alike("distributed", "dask_jobqueue", "cryptography"),
+    "formats": named_alike("h5py", "hdf5plugin", "isal", "pyarrow", "pyhepmc"),
+    "training": named_alike("torch", "onnx", "onnxscript", "xgboost", "onnxmltools"),
+    "docs": {
+        "mkdocs": "mkdocs>=1.6,<2",
+        "pygments": "pygments",
+        "mkdocstrings_handlers": "mkdocstrings-python",
+        "griffe_sphinx": "griffe-sphinx",
+        "ruff": "ruff",  # it formats the signatures
+    },
 }
 PACKAGES["development"] = {
     **PACKAGES["dask"],
     **PACKAGES["formats"],
     **PACKAGES["training"],
-    **{name: name for name in ("pytest", "hypothesis", "zstandard", "scipy", "pyunfold", "ruff", "mypy")},
-    **{name: name for name in ("correctionlib", "energyflow", "hist", "pandas", "tables", "vector")},
+    **PACKAGES["docs"],
+    **named_alike("pytest", "hypothesis", "zstandard", "scipy", "pyunfold", "mypy"),
+    **named_alike("correctionlib", "energyflow", "pandas", "tables"),
     "xdist": "pytest-xdist",
     "scikit_build_core": "scikit-build-core",
     "hepdata_validator": "hepdata-validator",
     "clang_format": "clang-format==20.*",
-    "mkdocs": "mkdocs>=1.6,<2",
-    "pygments": "pygments",
-    "mkdocstrings_handlers": "mkdocstrings-python",
-    "griffe_sphinx": "griffe-sphinx",
 }
+
+# `simulate` runs no algorithm, and needs the libraries only to start quickly and to join its files.
+CMAKE_OPTIONS = {"simulation": ["-DLUNDFRAME_ARRAYS=OFF", "-DCMAKE_BUILD_TYPE=None"]}
 
 INSTALL_WITH_RATTLER = """
 import asyncio, sys, rattler
@@ -83,10 +96,10 @@ def cached(name: str, message: str, make: Callable[[Path], None]) -> Path:
     folder = CACHE / name
     if not (folder / ".complete").exists():
         CACHE.mkdir(parents=True, exist_ok=True)
+        print(f"lundframe: {message} in {folder}, only this once; it may take minutes", file=sys.stderr, flush=True)
         with open(CACHE / f"{name}.lock", "w") as lock:
             fcntl.flock(lock, fcntl.LOCK_EX)
             if not (folder / ".complete").exists():
-                print(f"lundframe: {message} in {folder} (only this once)", file=sys.stderr, flush=True)
                 shutil.rmtree(folder, ignore_errors=True)
                 make(folder)
                 (folder / ".complete").touch()
@@ -118,9 +131,8 @@ def conda_environment(extra: str) -> Path:
                 client, "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge", *specs
             )
         else:
-            quietly(
-                sys.executable, "-c", INSTALL_WITH_RATTLER, prefix, *specs, PYTHONPATH=str(pip_folder(["py-rattler"]))
-            )
+            variables = {"PYTHONPATH": str(pip_folder(["py-rattler"])), "RATTLER_CACHE_DIR": str(CACHE / "downloads")}
+            quietly(sys.executable, "-c", INSTALL_WITH_RATTLER, prefix, *specs, **variables)
         if from_pip:
             quietly(prefix / "bin" / "python", "-m", "pip", "install", *from_pip)
 
@@ -132,18 +144,26 @@ def prepend(variable: str, folder: Path) -> None:
     os.environ[variable] = os.pathsep.join(filter(None, [str(folder), os.environ.get(variable)]))
 
 
-def set_up_python(extra: str) -> str:
-    """Returns the Python to run: this one if it has ROOT, and else that of an environment in the cache."""
+def add_missing(packages: dict[str, str]) -> None:
+    programs = {"ruff": "ruff", "clang_format": "clang-format"}
+    missing = [
+        package
+        for module, package in packages.items()
+        if not (find_spec(module) or shutil.which(programs.get(module, "")))
+    ]
+    if missing:
+        prepend("PYTHONPATH", folder := pip_folder(missing))
+        prepend("PATH", folder / "bin")
+
+
+def set_up(extra: str) -> str:
+    """Returns the Python to run: this one if it has ROOT or needs none, and else one from the cache."""
+    if extra == "docs":
+        add_missing(PACKAGES[extra])
+        return sys.executable
     if find_spec("ROOT") and sys.version_info >= (3, 10) and all(map(shutil.which, PROGRAMS.get(extra, []))):
-        programs = {"ruff": "ruff", "clang_format": "clang-format"}
-        missing = [
-            package
-            for module, package in ({"nanobind": "nanobind"} | PACKAGES.get(extra, {})).items()
-            if not (find_spec(module) or shutil.which(programs.get(module, "")))
-        ]
-        if missing:
-            prepend("PYTHONPATH", folder := pip_folder(missing))
-            prepend("PATH", folder / "bin")
+        add_missing(RUNTIME | PACKAGES.get(extra, {}))
+        set_up_libraries(sys.executable, [])
         return sys.executable
 
     prefix = conda_environment(extra)
@@ -153,10 +173,11 @@ def set_up_python(extra: str) -> str:
     prepend("PATH", prefix / "bin")
     for compiler in prefix.glob("bin/*-conda-linux-gnu-g++"):
         os.environ["CXX"] = str(compiler)
-    return str(prefix / "bin" / "python")
+    set_up_libraries(python := str(prefix / "bin" / "python"), CMAKE_OPTIONS.get(extra, []))
+    return python
 
 
-def set_up_libraries(python: str) -> None:
+def set_up_libraries(python: str, options: list[str]) -> None:
     """Builds them for the sources as they are now. Without build tools, each job has the interpreter do it."""
     chosen = os.environ.get("LUNDFRAME_LIBRARIES")
     compiler = shutil.which(os.environ.get("CXX", "c++")) or shutil.which("x86_64-conda-linux-gnu-c++")
@@ -164,11 +185,11 @@ def set_up_libraries(python: str) -> None:
         return
     sources = [CHECKOUT / "CMakeLists.txt", *CHECKOUT.glob("include/**/*.h"), *CHECKOUT.glob("src/**/*.*")]
     programs = map(os.path.realpath, [compiler, python, shutil.which("root-config") or "/"])
-    tools = [*programs, os.environ.get("CXXFLAGS", ""), str(CHECKOUT)]
+    tools = [*programs, os.environ.get("CXXFLAGS", ""), str(CHECKOUT), *options]
 
-    def attempt(folder: Path, *options: str) -> None:
+    def attempt(folder: Path, *further: str) -> None:
         generator = ["-GNinja"] if shutil.which("ninja") else []
-        quietly("cmake", "-S", CHECKOUT, "-B", folder, f"-DPython_EXECUTABLE={python}", *options, *generator)
+        quietly("cmake", "-S", CHECKOUT, "-B", folder, f"-DPython_EXECUTABLE={python}", *options, *further, *generator)
         quietly("cmake", "--build", folder, "--parallel", "2")
 
     def build(folder: Path) -> None:
@@ -192,8 +213,9 @@ def main(arguments: list[str]) -> None:
     if extra and extra not in (extras := sorted({*PACKAGES, *PROGRAMS})):
         sys.exit(f"lundframe: error: --with is {extra}, but must be one of {', '.join(extras)}")
     try:
-        python = set_up_python(extra)
-        set_up_libraries(python)
+        python = set_up(extra)
+    except KeyboardInterrupt:
+        sys.exit(128 + signal.SIGINT)
     except SetUpError as error:
         tool, printed = error.args
         sys.exit(f"{printed[-4000:]}\nlundframe: error: setting up failed in {tool}")
