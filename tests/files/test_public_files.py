@@ -7,6 +7,7 @@ import uproot
 
 import lundframe
 from lundframe import ConfigurationError, Jets, LundDeclusterer, Spra
+from lundframe.files.layouts import recognize
 from support import oracle
 
 
@@ -303,6 +304,13 @@ def test_the_main_job(command, data):
     assert ak.sum(events.LundJet.status == 1) == 2
     assert "2 jets with no constituents" in done.stdout
     assert ak.all((events.WTag.status < 2) == (events.LundJet.pt >= 200))
+
+
+def test_the_counters_that_uproot_writes_are_no_collection(data):
+    with uproot.open(data / "cms_nano_v15.root") as file:
+        columns = frozenset(file["Events"].keys())
+    assert "nFatJet_pt" in columns
+    assert [collection.name for collection in recognize(columns).collections] == ["FatJet"]
 
 
 def test_inspect(command, data):

@@ -48,8 +48,9 @@ class _Links:
 
 
 def _tables(columns: frozenset[str]) -> _Tables:
+    """uproot gives each array a counter of its own, such as nFatJet_pt. Those form no table."""
     tables: dict[str, dict[str, str]] = defaultdict(dict)
-    for column in sorted(columns):
+    for column in sorted(columns - {f"n{column}" for column in columns}):
         if match := re.fullmatch(r"([A-Za-z\d]+)[_.](.+)", column):
             tables[match[1]][match[2]] = column
     return dict(tables)
