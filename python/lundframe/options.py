@@ -25,7 +25,8 @@ def find(name: str) -> Path:
     shipped = {f"options/{path.name}": path for path in installation.OPTIONS.glob("*.py")}
     if path := shipped.get(name) or shipped.get(f"options/{name}.py"):
         return path
-    raise ConfigurationError(f"the option file {name} does not exist{suggestion(name, shipped)}")
+    known = [*shipped, *map(str, Path(name).parent.glob("*.py"))]
+    raise ConfigurationError(f"the option file {name} does not exist{suggestion(name, known)}")
 
 
 def load(path: Path) -> Job:

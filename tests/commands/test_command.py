@@ -145,6 +145,8 @@ def test_mistakes_in_an_option_file(fails, line, message):
 
 def test_a_missing_option_file(fails):
     assert 'did you mean "options/tag_w.py"?' in fails("run", "options/tagw.py")
+    Path("my_tagger.py").touch()
+    assert 'did you mean "my_tagger.py"?' in fails("run", "my_tager.py")
 
 
 @pytest.mark.skipif(sys.version_info < (3, 12), reason="this Python makes no guess")
