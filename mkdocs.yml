@@ -57,18 +57,18 @@ nav:
       - corrections.md
       - layouts.md
       - formats.md
-      - finding.md
       - grid.md
+      - finding.md
+      - backgrounds.md
       - measurements.md
       - histograms.md
       - unfolding.md
       - figures.md
       - models.md
       - training.md
-      - backgrounds.md
       - decorrelation.md
-      - simulation.md
       - reweighting.md
+      - simulation.md
       - arrays.md
       - own-analysis.md
       - own-algorithm.md

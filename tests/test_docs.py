@@ -1,14 +1,15 @@
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
 import awkward as ak
 import pytest
-import uproot
 
 import lundframe
 from lundframe import options
 from lundframe.chain import reference
+from lundframe.commands import cli
 from support import files
 
 
@@ -76,8 +77,7 @@ def test_the_tutorial_on_tagging(tutorial, jets):
 
 def test_the_tutorial_on_data_frames(tutorial):
     follow(tutorial("own-data-frame")[0])
-    with uproot.open("plane.root") as file:
-        assert file["plane"].values().sum() > 0
+    assert Path("tagged_plane.png").read_bytes().startswith(b"\x89PNG")
 
 
 def test_the_tutorial_on_unfolding(tutorial):
@@ -107,6 +107,16 @@ def test_the_option_files_in_commands_are_found(checkout):
     names = set(re.findall(r"lundframe (?:run|submit|bundle) ([a-z][\w/]*\.py)", pages))
     assert names
     assert [name for name in names if not (checkout / name).is_file()] == []
+
+
+def test_the_commands_have_only_arguments_that_exist(checkout):
+    pages = "".join(page.read_text() for page in [checkout / "README.md", *checkout.glob("docs/**/*.md")])
+    blocks = "".join(re.findall(r"```sh\n(.*?)```", pages, re.DOTALL)).replace("\\\n", "").replace(" && ", "\n")
+    lines = re.findall(r"^(?:scripts/)?lundframe (.*)", blocks, re.MULTILINE)
+    assert len(lines) > 50
+    parser = cli._parser()
+    for line in lines:
+        parser.parse_args(shlex.split(line, comments=True))
 
 
 def test_own_algorithm(command, checkout):
