@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import resource
 import tempfile
 from collections.abc import Callable, Sequence
@@ -42,6 +43,11 @@ def cpu_seconds(action: Callable[[], object]) -> float:
     return seconds() - start
 
 
+def return_free_memory() -> None:
+    """What this process has freed would otherwise be used again, and hide a job's growth."""
+    ctypes.CDLL(None).malloc_trim(0)
+
+
 def forked(action: Callable[..., T], *arguments: object) -> T:
     return subprocesses.in_subprocess(subprocesses.Task(partial(action, *arguments), lundframe.LundframeError))
 
@@ -58,5 +64,6 @@ def growth(paths: Sequence[Path], output: Path, reader: dict[str, Any], **settin
     def cost(path: Path) -> tuple[float, float]:
         return cpu_seconds(partial(run, path)), resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
 
+    return_free_memory()
     small, large = np.min([[forked(cost, path) for path in paths] for _ in range(TURNS)], axis=0)
     return large[0] - small[0], large[1] - small[1]

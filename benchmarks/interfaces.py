@@ -5,7 +5,6 @@ All run in this process, except for chain.cpp. A figure is the CPU time that fur
 
 from __future__ import annotations
 
-import ctypes
 import re
 import subprocess
 import time
@@ -21,6 +20,7 @@ from benchmarks import features, handwritten, inputs
 from benchmarks.backgrounds.samples import Samples
 from benchmarks.common import HERE, built, judged, print_table
 from benchmarks.features import Feature, Input
+from benchmarks.forked_jobs import return_free_memory
 from lundframe.backend import interpreter
 from lundframe.chain import order
 from lundframe.chain.algorithm import Algorithm
@@ -134,7 +134,7 @@ def _microseconds(run: Run, events: int) -> float:
 
 
 def _peak_megabytes(run: Run, events: int) -> float:
-    ctypes.CDLL(None).malloc_trim(0)  # or the memory that earlier runs have freed would hide this one's
+    return_free_memory()
     Path("/proc/self/clear_refs").write_text("5")  # which resets the peak
     run(events)
     return int(re.findall(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[0]) / 1024

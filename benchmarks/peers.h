@@ -77,7 +77,9 @@ inline Numbers areaSubtraction(const Particles& event) {
   GridMedianBackgroundEstimator density(rapidityMax, 0.55);
   density.set_particles(event);
   const ClusterSequenceArea sequence(event, {antikt_algorithm, radius}, activeAreas());
-  return momenta(Subtractor(&density)(sorted_by_pt(sequence.inclusive_jets(ptMin))));
+  Subtractor subtractor(&density);
+  subtractor.set_use_rho_m(), subtractor.set_safe_mass();
+  return momenta(subtractor(sorted_by_pt(sequence.inclusive_jets(ptMin))));
 }
 
 inline Numbers durham(const Particles& event) {

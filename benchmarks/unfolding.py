@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import uproot
 
-from benchmarks.common import BY_ENTRY, HERE, dijets, judged, print_table, repeated, run_job, simulated
+from benchmarks.common import BY_ENTRY, HERE, dijets, job_command, judged, measure, print_table, repeated, simulated
 from lundframe import Define, Jets, Job, LundDeclusterer, LundDensity, LundResponse, Spra, TruthJets
 from lundframe.measurement import Density, read_density, read_measured, read_response, unfold
 from lundframe.measurement.stored import Response
@@ -112,7 +112,7 @@ def _cost(samples: Path, folder: Path) -> None:
     (folder / "one.root").symlink_to(dijets(samples))
     path = repeated(folder / "one.root", 20)
     costs = {
-        job: run_job(HERE / "options" / f"{job}.py", path, folder / "out.root", *BY_ENTRY)
+        job: measure(*job_command(HERE / "options" / f"{job}.py", path, folder / "out.root", *BY_ENTRY))
         for job in ("both_levels", "inputs", "inputs_varied")
     }
     labels = (
