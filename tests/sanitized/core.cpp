@@ -2,13 +2,13 @@
 //
 //     core FIRST_SEED ENTRIES
 
-#include "fuzzing.h"
+#include "RandomEntry.h"
+#include "lundframe/core/ConfigurationError.h"
 #include "lundframe/core/Features.h"
 #include "lundframe/core/FlowPolynomials.h"
 #include "lundframe/core/JetRadii.h"
 #include "lundframe/core/JetValues.h"
 #include "lundframe/core/LikelihoodModel.h"
-#include "lundframe/core/Links.h"
 #include "lundframe/core/LundPlane.h"
 #include "lundframe/core/Reweighting.h"
 #include "lundframe/core/analyticScores.h"
@@ -19,6 +19,7 @@
 #include "lundframe/core/findJets.h"
 #include "lundframe/core/grooming.h"
 #include "lundframe/core/measurement.h"
+#include "lundframe/core/particleCuts.h"
 #include "lundframe/core/rescale.h"
 #include "lundframe/core/shapes.h"
 #include "lundframe/core/splittings.h"
@@ -26,94 +27,12 @@
 #include "lundframe/core/vary.h"
 
 #include <atomic>
-#include <deque>
 #include <numeric>
 #include <thread>
 
 using namespace lundframe;
 
 namespace {
-
-class RandomEntry : public Random {
-public:
-  using Random::Random;
-
-  Jets jets() {
-    std::vector<ParticleTable> tables(oneOf({1, 1, 1, 3}));
-    for (ParticleTable& each : tables) each = table();
-    const Span<const ParticleTable> all(tables.data(), static_cast<int>(tables.size()));
-    const Links chosen = links(all);
-    Jets found = collectJets(all, chosen);
-    require(found.jets.size() == chosen.ends.size(), "a jet was lost");
-    return found;
-  }
-
-private:
-  /// On a grid at times, which makes ties.
-  Column column(int size, double low, double high) {
-    const double step = oneOf({0.0, 0.0, (high - low) / 4});
-    std::vector<double>& values = columns_.emplace_back(isOdd() ? below(size + 2) : size);
-    for (double& value : values) {
-      value = step > 0 ? low + step * below(5) : uniform(low, high);
-      if (isOdd()) value = oddNumber(value);
-    }
-    return values;
-  }
-
-  std::vector<int> integers(int size, int limit) {
-    std::vector<int> values(size);
-    using Limits = std::numeric_limits<int>;
-    for (int& value : values) value = isOdd() ? oneOf({-1, limit, 999, Limits::min(), Limits::max()}) : below(limit);
-    return values;
-  }
-
-  ParticleTable table() {
-    static constexpr int photon = 22;
-    const int size = below(oneOf({4, 30, 30, 150, 700}));
-    const double width = oneOf({1e-6, 0.4, 4.0});
-    ParticleTable made;
-    if (below(3) > 0)
-      made.pt = column(size, 0.1, 200), made.eta = column(size, -width, width),
-      made.phi = column(size, 3 - width, 3 + width);
-    else made.px = column(size, 1, 200), made.py = column(size, -width, width), made.pz = column(size, -50, 50);
-    if (below(2)) (below(2) ? made.energy : made.mass) = column(size, 0, 300);
-    if (below(4) == 0) made.weight = column(size, 0, 1);
-    if (below(4) > 0) made.charge = column(size, -2, 2);
-    if (below(2)) made.id = column(size, 10, 26);
-    made.unique_id = column(size, 0, 2 * size);
-    made.photon_ids = {&photon, 1};
-    return made;
-  }
-
-  Links links(Span<const ParticleTable> tables) {
-    const int jets = below(4), particles = totalSize(tables);
-    Links made;
-    switch (below(5)) {
-    case 0:
-      made = Links::fromCounts(integers(jets, particles / (jets + !jets) + 1), particles);
-      break;
-    case 1:
-      made = Links::fromRanges(integers(jets, particles / 3 + 1), integers(jets + isOdd(), particles + 1), particles);
-      break;
-    case 2:
-      made = Links::fromJetIndices(integers(particles + isOdd(), jets + 1), below(2) ? jets : -1);
-      break;
-    case 3:
-      made = below(2)
-                 ? Links::fromEqualShares(jets, tables[0].size())
-                 : Links::fromPartlyUsedArrays({tables[0].size()}, integers(jets, particles + 1), tables[0].size());
-      made.dropPadding(tables[0], below(4) - 1);
-      break;
-    default:
-      made = Links::fromCones(column(jets, -1, 1), column(jets, 2, 4), 1, tables);
-    }
-    if (below(4) == 0) made.followIndices(integers(particles, particles + 1));
-    if (below(8) == 0) made.followUniqueIds(tables);
-    return made;
-  }
-
-  std::deque<std::vector<double>> columns_;
-};
 
 void checkTree(Span<const Subjet> tree, int particles) {
   require(tree.size() == std::max(2 * particles - 1, 0), "the tree has the wrong size");
@@ -132,7 +51,7 @@ void checkObservables(RandomEntry& random, Span<const Particle> particles, const
   if (particles.size() < 20)
     requireFinite(FlowPolynomials::upTo(random.below(50) == 0 ? 7 : 3)(particles, 1, beta),
                   "a polynomial is not finite");
-  requireFinite(angularities(particles, jet.momentum, {AngularityRules::Axis(random.below(2))}),
+  requireFinite(angularities(particles, jet.momentum, {AngularityRules::Axis(random.below(3))}),
                 "an angularity is not finite");
   requireFinite(subjettiness(particles, {SubjettinessRules::Axes(random.below(2)), random.below(2) > 0, 3, beta}),
                 "a subjettiness is not finite");
@@ -141,6 +60,74 @@ void checkObservables(RandomEntry& random, Span<const Particle> particles, const
   if (tree.size() < 2) return;
   const ColourFlow flow(tree, tree.size() - 1, 0);
   requireFinite(std::array{flow.sharing, flow.emission}, "the colour flow is not finite");
+}
+
+void checkGroomers(RandomEntry& random, const Declustering& lund) {
+  const SoftDropCondition condition{random.oneOf({-1.0, 0.0, 2.0})};
+  for (const Jets& groomed : {softDrop(lund, condition, random.below(2)),
+                              recursiveSoftDrop(lund, condition, random.below(4) - 1, random.below(2)),
+                              groomDynamically(lund, random.oneOf({0.0, 0.1, 2.0})),
+                              trim(lund, JetAlgorithm(random.below(3)), 0.2, random.oneOf({0.0, 0.05}))})
+    require(groomed.size() == lund.size() && groomed.particles.size() <= lund.source.particles.size(),
+            "grooming lost a jet, or made a particle");
+}
+
+/// Fills histograms of jets and of emissions, with their responses, from columns that have odd values.
+void checkHistograms(RandomEntry& random, const Declustering& lund) {
+  using Axis = HistogramAxis;
+  const Axis ofJets{"a", {0, 1, 2}, Axis::Per::jet, Axis::Transform(random.below(5))};
+  const Axis ofEmissions{"b", {-1, 0, 1, 2}, Axis::Per::emission, Axis::Transform(random.below(5))};
+  const Binning binning({{0, 500, 5000}, Acceptance::Plane(random.below(4))}, {{ofJets}, {ofEmissions, ofJets}});
+  const TableLayout layout{"jet_", 2, {{"a_", binning.shapes()[0]}, {"b_", binning.shapes()[1]}}, 9};
+  const auto binned = [&] {
+    const Column perJet = random.column(lund.size(), -1, 3);
+    const Column columns[] = {perJet, random.column(static_cast<int>(lund.emissions.size()), -1, 3), perJet};
+    return binning(lund, {columns, 3});
+  };
+  try {
+    Sums densities = densitySums(layout, true), responses = responseSums(layout);
+    const BinnedJets measured = binned();
+    addDensity({measured, {1, 1}}, densities);
+    addResponse(matchLevels({}, measured, binned(), {1, 1}), responses);
+    const double jets = densities[0].weights[0] + densities[0].weights[1];
+    require(jets == std::accumulate(responses[2].weights.begin(), responses[2].weights.end(), 0.0),
+            "a density and a response count the same jets differently");
+  } catch (const ConfigurationError&) { // a column had an odd length
+  }
+}
+
+/// This is for any trees, however they were made.
+void checkDeclustering(RandomEntry& random, const Declustering& lund) {
+  for (int row = 0; row < lund.size(); ++row)
+    if (const DeclusteredJet& jet = lund.jets[row]; jet.status == JetStatus::good)
+      checkTree(lund.tree(jet), lund.source.jets[row].size);
+  for (const Emission& e : lund.emissions)
+    requireFinite(std::array{e.delta, e.kt, e.z, e.psi, e.mass}, "an emission is not finite");
+  checkGroomers(random, lund);
+  if (random.below(4) == 0) checkHistograms(random, lund);
+}
+
+/// Any set of features that the core has. Polynomials take too long for large jets.
+void checkFeatures(RandomEntry& random, const Declustering& lund, int row) {
+  int sets = 0;
+  while (tablesOf(FeatureSet(sets))[0].name) ++sets;
+  FeatureSettings settings;
+  settings.leading = Leading(random.below(3)), settings.features = FeatureSet(random.below(sets));
+  settings.polynomial_degree = 3, settings.identification = Identification(random.below(3));
+  if (settings.features == FeatureSet::polynomials && lund.source.jets[row].size >= 20) return;
+  Features features;
+  appendFeatures(lund, row, settings, features);
+  for (const Buffer<float>& table : features) requireFinite(table, "a feature is not finite");
+  requireFinite(std::array{softDropMass(lund, row)}, "the soft-drop mass is not finite");
+}
+
+void checkSelections(RandomEntry& random, const Jets& jets, const Declustering& lund, const DeclusteringRules& rules) {
+  const Jets tracks = selectParticles(jets, {random.oneOf({0.0, 50.0}), random.oneOf({0.3, HUGE_VAL}), true, {}});
+  require(particlesInCones(tracks, jets, 0.4).size() == jets.size(), "a jet has no cone");
+  std::vector<int> tags;
+  for (const Particle& particle : jets.particles) tags.resize(std::max<std::size_t>(tags.size(), particle.index + 1));
+  for (int& tag : tags) tag = random.below(20) == 0;
+  checkDeclustering(random, followTags(lund, tags, rules));
 }
 
 /// No particle may be in two jets, and without a cut each is in one.
@@ -155,7 +142,7 @@ void checkFoundJets(const FoundJets& found, int particles, bool hasCut) {
 }
 
 void checkFinding(RandomEntry& random, const Jets& jets) {
-  const Span<const Particle> event(jets.particles.data(), static_cast<int>(jets.particles.size()));
+  const Span<const Particle> event = jets.particles;
   const double radius = random.oneOf({0.01, 0.4, 1.0, 4.0, 100.0}), cut = random.oneOf({0.0, 0.0, 500.0});
   checkFoundJets(findJets(event, {JetAlgorithm(random.below(3)), radius, cut}), event.size(), cut > 0);
   const EeJetDefinition ee{EeAlgorithm(random.below(3)),
@@ -169,20 +156,8 @@ void checkFinding(RandomEntry& random, const Jets& jets) {
               jets.particles.size(),
           "the subjets lack a particle");
 
-  const Declustering lund = decluster(jets, {JetAlgorithm(random.below(3)), Planes::all, 0, 0, HUGE_VAL, Geometry::ee});
-  for (int row = 0; row < lund.size(); ++row) checkTree(lund.tree(lund.jets[row]), jets.jets[row].size);
-  for (const Emission& e : lund.emissions)
-    requireFinite(std::array{e.delta, e.kt, e.z, e.psi, e.mass}, "an e+e- emission is not finite");
-}
-
-void checkGroomers(RandomEntry& random, const Declustering& lund) {
-  const SoftDropCondition condition{random.oneOf({-1.0, 0.0, 2.0})};
-  for (const Jets& groomed : {softDrop(lund, condition, random.below(2)),
-                              recursiveSoftDrop(lund, condition, random.below(4) - 1, random.below(2)),
-                              groomDynamically(lund, random.oneOf({0.0, 0.1, 2.0})),
-                              trim(lund, JetAlgorithm(random.below(3)), 0.2, random.oneOf({0.0, 0.05}))})
-    require(groomed.size() == lund.size() && groomed.particles.size() <= lund.source.particles.size(),
-            "grooming lost a jet, or made a particle");
+  checkDeclustering(random,
+                    decluster(jets, {JetAlgorithm(random.below(3)), Planes::all, 0, 0, HUGE_VAL, Geometry::ee}));
 }
 
 void checkBackgrounds(RandomEntry& random, const Jets& jets, const DeclusteringRules& rules) {
@@ -206,9 +181,9 @@ void checkBackgrounds(RandomEntry& random, const Jets& jets, const DeclusteringR
   requireUsable(subtractConstituents(random.below(2) ? event : withGhosts, background, passes));
   const Declustering lund = declusterWithAreas(withGhosts, background, rules);
   requireUsable(lund.source);
-  for (int row = 0; row < lund.size(); ++row) checkTree(lund.tree(lund.jets[row]), lund.source.jets[row].size);
-  for (const Emission& e : lund.emissions)
-    requireFinite(std::array{e.delta, e.kt, e.z, e.psi, e.mass}, "a subtracted emission is not finite");
+  checkDeclustering(random, lund);
+  for (const Jet& subjet : subtractAreas(exclusiveSubjets(withGhosts, 2, 0), background))
+    requireFinite(std::array{subjet.axisPt(), subjet.axis.mass()}, "a subtracted subjet is not finite");
 }
 
 /// The quarks are at some of the particles, and so are a few leptons.
@@ -221,8 +196,7 @@ void checkReweighting(RandomEntry& random, const Jets& jets) {
     const Particle& particle = jets.particles[random.below(static_cast<int>(jets.particles.size()))];
     quark = {particle.eta(), particle.phi, random.oneOf({1, -5, 13})};
   }
-  const JetWeights weights =
-      Reweighting(ratio, {15, 350, 5})(jets, {quarks.data(), static_cast<int>(quarks.size())}, 0.8);
+  const JetWeights weights = Reweighting(ratio, {15, 350, 5})(jets, quarks, 0.8);
   require(weights.values.size() == jets.size(), "a jet has no weight");
   requireFinite(weights.stat_toys, "a toy of the bins is not finite");
   requireFinite(weights.pt_toys, "a toy of the fits is not finite");
@@ -236,28 +210,24 @@ int check(long seed, const LikelihoodModel& likelihood, const LundPlane& plane, 
   const DeclusteringRules rules{JetAlgorithm(random.oneOf({0, 0, 1, 2})), Planes(random.below(3)),
                                 random.oneOf({0.0, 1.0})};
   const Declustering lund = decluster(jets, rules);
-  for (const Emission& e : lund.emissions)
-    requireFinite(std::array{e.delta, e.kt, e.z, e.psi, e.mass}, "an emission is not finite");
+  checkDeclustering(random, lund);
 
   int filled = 0;
   for (int row = 0; row < lund.size(); ++row) {
     const DeclusteredJet& jet = lund.jets[row];
     const Span<const Particle> particles = jets.constituents(jets.jets[row]);
     require((jet.status == JetStatus::good) == !particles.empty(), "the status does not fit the particles");
-    checkTree(lund.tree(jet), particles.size());
     checkObservables(random, particles, jets.jets[row], lund.tree(jet));
     if (particles.empty()) continue;
     const int ptBin = likelihood.nearestPtBin(jets.jets[row]);
     requireFinite(std::array{likelihood(ptBin, lund.primaryPlane(jet), lund.tree(jet)).total()},
                   "a score is not finite");
     requireFinite(std::array{reachOf(jets, jets.jets[row])}, "the reach is not finite");
-    Features features;
-    appendFeatures(lund, row, {{Leading(random.below(3))}, FeatureSet(random.below(6))}, features);
-    for (const Buffer<float>& table : features) requireFinite(table, "a feature is not finite");
+    checkFeatures(random, lund, row);
     ++filled;
   }
 
-  checkGroomers(random, lund);
+  if (random.below(4) == 0) checkSelections(random, jets, lund, rules);
   if (random.below(3) == 0) checkFinding(random, jets);
   if (random.below(8) == 0) checkBackgrounds(random, jets, {rules.algorithm, rules.planes});
   checkReweighting(random, jets);

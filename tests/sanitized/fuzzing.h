@@ -6,7 +6,7 @@
 #include <limits>
 #include <random>
 
-/// That of the latest Random on this thread.
+/// The seed of the latest Random on this thread.
 inline thread_local long currentSeed;
 
 inline void require(bool holds, const char* what) {
@@ -29,7 +29,7 @@ public:
   double uniform(double low, double high) { return std::uniform_real_distribution(low, high)(engine_); }
   template <class T> T oneOf(std::initializer_list<T> choices) { return choices.begin()[below(choices.size())]; }
 
-  /// Never in some rounds, and often in others.
+  /// Whether to spoil the next value, which is never so in some rounds, and often in others.
   bool isOdd() { return uniform(0, 1) < oddity_; }
 
   double oddNumber(double usual) {
