@@ -303,6 +303,8 @@ def test_the_main_job(command, data):
     assert len(events) == 200
     assert ak.sum(events.LundJet.status == 1) == 2
     assert "2 jets with no constituents" in done.stdout
+    assert "photons" not in done.stdout
+    assert lundframe.read_metadata("tagged.root").counts["LundJet.photons"] == 619
     assert ak.all((events.WTag.status < 2) == (events.LundJet.pt >= 200))
 
 

@@ -24,9 +24,10 @@ public:
     const auto with = [](auto value) { return [value](const Jets& jets) { return count(jets, value); }; };
     const auto noted = [](auto member) { return [member](const Jets& jets) { return jets.counts.*member; }; };
     s.counter("jets", &Jets::size, "jets");
-    s.counter("photons", with(Kind::photon), "photons among their constituents");
+    s.counter("photons", with(Kind::photon), "photons among their constituents").onlyForChecks();
     if (s.config().needs_photons)
-      s.counter("neutral_hadrons", with(Kind::neutral_hadron), "neutral hadrons among their constituents");
+      s.counter("neutral_hadrons", with(Kind::neutral_hadron), "neutral hadrons among their constituents")
+          .onlyForChecks();
     s.counter("empty", with(JetStatus::empty), "jets with no constituents").countsFaults();
     s.counter("not_finite", with(JetStatus::not_finite), "jets with a momentum that is not finite").countsFaults();
     s.counter("wholly_not_finite", noted(&ReadingCounts::wholly_not_finite), "jets with no finite constituent");

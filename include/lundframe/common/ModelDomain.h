@@ -24,14 +24,13 @@ public:
                "Whether to score jets outside the pt range and the jet radii that the model is for.");
     s.counter("in_range", [](const Result& r) { return r.domain.inside; }, "jets within the model's range");
     describeOutside(s);
-    s.counter(
-        "reach_measured", [](const Result& r) { return r.domain.reach.measured; },
-        "jets whose extent was measured, since their radius is not stated");
-    s.counter(
-        "narrow", [](const Result& r) { return r.domain.reach.narrow; },
-        "of those that end well within the model's radius, as some always do");
-    s.counter(
-        "wide", [](const Result& r) { return r.domain.reach.wide; }, "of those that extend beyond the model's radius");
+    const auto measured = [](const Result& r) { return r.domain.reach.measured; };
+    const auto narrow = [](const Result& r) { return r.domain.reach.narrow; };
+    const auto wide = [](const Result& r) { return r.domain.reach.wide; };
+    s.counter("reach_measured", measured, "jets whose extent was measured, since their radius is not stated")
+        .onlyForChecks();
+    s.counter("narrow", narrow, "of those that end well within the model's radius, as some always do").onlyForChecks();
+    s.counter("wide", wide, "of those that extend beyond the model's radius").onlyForChecks();
   }
 
   /// Declares the counter by which `lundframe evaluate` knows that a jet without a score was not for the model.

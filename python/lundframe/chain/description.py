@@ -42,6 +42,8 @@ class Description:
     counters: Mapping[str, str] = field(default_factory=dict)
     #: These are the counters of the jets that a wrong reading would give.
     faults: Sequence[str] = ()
+    #: These are the counters that a summary leaves out.
+    only_for_checks: Sequence[str] = ()
     records: Sequence[str] = ()
     is_filter: bool = False
     is_variation: bool = False
@@ -65,6 +67,7 @@ class Description:
         values["properties"] = {each["name"]: Property(**each) for each in values["properties"]}
         values["outputs"] = [Output(**each) for each in values["outputs"]]
         values["faults"] = [each["name"] for each in values["counters"] if each["counts_faults"]]
+        values["only_for_checks"] = [each["name"] for each in values["counters"] if each["only_for_checks"]]
         values["counters"] = {each["name"]: each["doc"] for each in values["counters"]}
         return cls(**values)
 

@@ -99,8 +99,13 @@ def of_samples(texts: Mapping[Path, str]) -> str:
 
 
 def meanings(plan: Plan) -> dict[str, str]:
-    """The words for each count. A reader that feeds a jet finder counts events as its jets, so those are left out."""
-    words = {f"{step.name}.{name}": doc for step in plan.steps for name, doc in step.description.counters.items()}
+    """The words for each count to show. The jets of a reader that feeds a jet finder are events, and are left out."""
+    words = {
+        f"{step.name}.{name}": doc
+        for step in plan.steps
+        for name, doc in step.description.counters.items()
+        if name not in step.description.only_for_checks
+    }
     for _, steps in plan.built:
         for step in steps[:-1]:
             del words[f"{step.name}.jets"]

@@ -42,8 +42,10 @@ std::string jsonOf(const Description::Parameter& input) {
 }
 
 std::string jsonOf(const Description::Counter& counter) {
-  return jsonObject(
-      {{"name", jsonOf(counter.name)}, {"doc", jsonOf(counter.doc)}, {"counts_faults", jsonOf(counter.counts_faults)}});
+  return jsonObject({{"name", jsonOf(counter.name)},
+                     {"doc", jsonOf(counter.doc)},
+                     {"counts_faults", jsonOf(counter.counts_faults)},
+                     {"only_for_checks", jsonOf(counter.only_for_checks)}});
 }
 
 std::string jsonOf(const Description::Record& record) { return jsonOf(record.name); }

@@ -75,10 +75,12 @@ public:
   struct Counter {
     std::string name, doc;
     Accessor getter;
-    bool counts_faults = false;
+    bool counts_faults = false, only_for_checks = false;
 
     /// Says that a reader counts jets that a wrong reading would give, so that a job prefers a reading with fewer.
     void countsFaults() { counts_faults = true; }
+    /// Says that the count means nothing to a user by itself, so that a job's summary leaves it out.
+    void onlyForChecks() { only_for_checks = true; }
   };
   struct Record {
     std::string name;
