@@ -83,7 +83,9 @@ def test_resonances_of_flat_mass_have_their_quarks_in_the_jets(simulate):
     made = simulate("flat_mass", "--jets", 300, "--level", "parton", "--pt-min", 700, "--bias", 4)
     pt, eta, phi, ids = (np.asarray(made[f"Quark_{name}"]).reshape(-1, 2) for name in ("pt", "eta", "phi", "pdgId"))
     masses = np.sqrt(2 * pt.prod(1) * (np.cosh(eta[:, 0] - eta[:, 1]) - np.cos(phi[:, 0] - phi[:, 1])))
-    assert not ids.sum(1).any()
+    charges = (np.sign(ids) * np.where(ids % 2, -1, 2)).sum(1) // 3
+    assert not charges.reshape(-1, 2).sum(1).any()
+    assert np.bincount(charges + 1) / len(charges) == pytest.approx([0.25, 0.5, 0.25], abs=0.1)
     assert 12 < masses.min() < masses.max() < 251
     assert np.histogram(masses, 4, (15, 250))[0] / len(masses) == pytest.approx(0.25, abs=0.08)
     quark, jet = ak.unzip(ak.cartesian([made.Quark_eta, made.Jet_eta], nested=True))

@@ -9,7 +9,8 @@
 namespace lundframe::simulation {
 
 /// The process u ū → X X, where each colourless X has a mass of its own from a flat distribution, and decays
-/// isotropically to a pair of quarks.
+/// isotropically to a pair of quarks. Half of the pairs are neutral and half are X⁺ X⁻, so that a tagger which sees the
+/// tracks' charges prefers neither a Z nor a W.
 ///
 /// It is made for training taggers, and is no theory's prediction. The spectrum is
 /// dσ / (d ln pt dy₁ dy₂) ∝ pt⁻⁴ (1 − x₁)³ (1 − x₂)³, with the momentum fractions x that massless X would need.
@@ -39,14 +40,15 @@ public:
     setProcess(1, std::pow(ptMin_ / pair[0].pT(), bias_), pair[0].pT());
     add(up, incoming, {0, 0}, {501, 0}, {0, 0, sum.pPos() / 2, sum.pPos() / 2}, 0);
     add(-up, incoming, {0, 0}, {0, 501}, {0, 0, -sum.pNeg() / 2, sum.pNeg() / 2}, 0);
-    for (const int i : {0, 1}) add(zPrime, decayed, {1, 2}, {0, 0}, pair[i], masses[i]);
-    for (const int i : {0, 1}) decay(3 + i, pair[i], masses[i]);
+    const auto ids = random_.flat() < 0.5 ? std::array{zPrime, zPrime} : std::array{wPrime, -wPrime};
+    for (const int i : {0, 1}) add(ids[i], decayed, {1, 2}, {0, 0}, pair[i], masses[i]);
+    for (const int i : {0, 1}) decay(3 + i, ids[i], pair[i], masses[i]);
     return true;
   }
 
 private:
   static constexpr int weightedEvents = 4, incoming = -1, outgoing = 1, decayed = 2; // the codes of Les Houches
-  static constexpr int up = 2, zPrime = 32, proton = 2212;
+  static constexpr int up = 2, zPrime = 32, wPrime = 34, proton = 2212;
   static constexpr double largestFraction = 0.95, largestRapidity = 2.5;
 
   double between(double low, double high) { return low + (high - low) * random_.flat(); }
@@ -71,15 +73,19 @@ private:
     }
   }
 
-  /// The quarks are d, u, s or c, with equal chances.
-  void decay(int row, const Pythia8::Vec4& resonance, double mass) {
-    const int flavour = 1 + static_cast<int>(4 * random_.flat()), colour = 500 + row;
-    const double quarkMass = infoPtr->particleDataPtr->m0(flavour);
-    auto [quark, antiquark] = random_.phaseSpace2(mass, quarkMass, quarkMass);
+  /// The quarks are d, u, s or c. Those of a charged X are of one generation.
+  void decay(int row, int id, const Pythia8::Vec4& resonance, double mass) {
+    const int downType = random_.flat() < 0.5 ? 1 : 3, colour = 500 + row;
+    const bool upTypeQuark = id == zPrime ? random_.flat() < 0.5 : id > 0;
+    const bool upTypeAntiquark = id == zPrime ? upTypeQuark : !upTypeQuark;
+    const int quarkId = downType + upTypeQuark, antiquarkId = -(downType + upTypeAntiquark);
+    const double quarkMass = infoPtr->particleDataPtr->m0(quarkId),
+                 antiquarkMass = infoPtr->particleDataPtr->m0(antiquarkId);
+    auto [quark, antiquark] = random_.phaseSpace2(mass, quarkMass, antiquarkMass);
     quark.bst(resonance, mass);
     antiquark.bst(resonance, mass);
-    add(flavour, outgoing, {row, row}, {colour, 0}, quark, quarkMass);
-    add(-flavour, outgoing, {row, row}, {0, colour}, antiquark, quarkMass);
+    add(quarkId, outgoing, {row, row}, {colour, 0}, quark, quarkMass);
+    add(antiquarkId, outgoing, {row, row}, {0, colour}, antiquark, antiquarkMass);
   }
 
   void add(int id, int status, std::array<int, 2> mothers, std::array<int, 2> colours, const Pythia8::Vec4& p,
