@@ -13,19 +13,28 @@ from lundframe import Filter, Job, LikelihoodTagger, OnnxTagger, evaluation, plo
 
 _PARTONS = ("--level", "parton")
 _LUNDNET = (
-    *("--level", "particle", "--algorithm", "antikt", "--generator-fraction", "0.8", "--pythia", "Tune:pp = 5"),
-    *(f"--pythia={particle}:mayDecay = off" for particle in (111, 511, 521, 531, 541, 5122, 5132, 5232, 5332)),
+    "--algorithm=antikt",
+    *(f"--pythia={line}" for line in Path(__file__).with_name("lundnet.cmnd").read_text().split()),
 )
+#: This is LundNet's generator cut of 400 GeV. The default cut gives twice as many jets in the same time.
+_LOW_CUT = "--generator-fraction=0.8"
 
-#: For each sample: the pt cut, the (jets, seed) of the W files and of the QCD files, and further options.
-_SAMPLES: dict[str, tuple[int, list[tuple[int, int]], list[tuple[int, int]], Sequence[str]]] = {
+#: A file has a number of jets, a seed, and perhaps options of its own.
+_File = tuple[int, int] | tuple[int, int, str]
+#: For each sample: the pt cut, the W files, the QCD files, and the options of all of them.
+_SAMPLES: dict[str, tuple[int, list[_File], list[_File], Sequence[str]]] = {
     "training": (2000, [(310_000, 2), (190_000, 52)], [(310_000, 1), (190_000, 51)], ()),
     "test": (2000, [(50_000, 12), (150_000, 14)], [(200_000, 11)], ()),
     "partons": (2000, [(50_000, 72)], [(50_000, 71)], _PARTONS),
     "training_500": (500, [(110_000, 54)], [(110_000, 53)], ()),
     "test_500": (500, [(40_000, 6)], [(40_000, 5)], ()),
-    "lundnet_training": (500, [(50_000, 82)], [(50_000, 81)], _LUNDNET),
-    "lundnet_test": (500, [(20_000, 84)], [(30_000, 83)], _LUNDNET),
+    "lundnet_training": (
+        500,
+        [(40_000, 82, _LOW_CUT), (130_000, 86), (130_000, 88)],
+        [(40_000, 81, _LOW_CUT), (130_000, 85), (130_000, 87)],
+        _LUNDNET,
+    ),
+    "lundnet_test": (500, [(20_000, 84)], [(30_000, 83)], (*_LUNDNET, _LOW_CUT, "--level=particle")),
 }
 
 
@@ -38,7 +47,7 @@ class Study:
         """Those of the W jets, and those of the QCD jets."""
         pt, *classes, options = _SAMPLES[sample]
         return [
-            [simulated(self._samples, process, jets, seed, pt, *options) for jets, seed in files]
+            [simulated(self._samples, process, jets, seed, pt, *options, *own) for jets, seed, *own in files]
             for process, files in zip(("ww", "dijet"), classes, strict=True)
         ]
 
