@@ -37,7 +37,8 @@ endforeach()
 # RDataFrame's headers are slow to compile, so each of these is one unoptimised unit. The interpreter finds the nodes
 # that read columns among the program's own symbols.
 file(GLOB_RECURSE framework ../../src/framework/*.cpp ../../src/common/*.cpp ../../src/algorithms/*.cpp)
-add_executable(files ../../src/precompiled.cpp ${framework} files.cpp foreign.cpp isolated.cpp links.cpp)
+add_executable(files ../../src/precompiled.cpp ${framework} ../../src/arrays/ArrayChain.cpp
+                     arrays.cpp damage.cpp files.cpp foreign.cpp isolated.cpp links.cpp namedFiles.cpp writing.cpp)
 add_executable(threads ../../src/precompiled.cpp ${framework} threads.cpp)
 target_link_libraries(files PRIVATE address ROOT::ROOTDataFrame ${CMAKE_DL_LIBS})
 target_link_libraries(threads PRIVATE thread ROOT::ROOTDataFrame ${CMAKE_DL_LIBS})

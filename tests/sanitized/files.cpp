@@ -1,11 +1,12 @@
-// Runs jobs on the file of writeJets.C, and then fuzzes the reader's links, its baskets and the likelihood's model.
+// Runs jobs on the file of writeJets.C, and then fuzzes the reader's links, its baskets, and the files that
+// algorithms read.
 //
 //     files FIRST_SEED ROUNDS     in a folder that has jets.root
 
+#include "arrays.h"
 #include "chain.h"
+#include "damage.h"
 #include "foreign.h"
-#include "fuzzing.h"
-#include "isolated.h"
 #include "links.h"
 #include "lundframe/algorithms/JetVariation.h"
 #include "lundframe/algorithms/LikelihoodTrainer.h"
@@ -14,16 +15,14 @@
 #include "lundframe/algorithms/WeightVariation.h"
 #include "lundframe/framework/book/EventLoop.h"
 #include "lundframe/framework/book/outputFile.h"
+#include "namedFiles.h"
+#include "writing.h"
 
-#include <TBasket.h>
 #include <TFile.h>
 #include <TFileMerger.h>
 #include <TH1D.h>
-#include <TKey.h>
 #include <TLeaf.h>
 #include <TTree.h>
-
-#include <fstream>
 
 using namespace lundframe;
 
@@ -79,56 +78,11 @@ void checkJobs() {
   }
 }
 
-struct Stretch {
-  long long begin, size;
-};
-
-/// Copies a file to damaged.root, with a few bytes changed in one of its records: mostly near its ends, where the
-/// lengths and offsets are.
-void damage(const char* path, const std::vector<Stretch>& records, Random& random) {
-  std::ostringstream whole;
-  whole << std::ifstream(path, std::ios::binary).rdbuf();
-  std::string bytes = whole.str();
-  const auto [begin, size] = records[random.below(records.size())];
-  for (int changes = random.oneOf({1, 1, 2, 8}); changes > 0; --changes) {
-    const int step = random.below(std::min(size, random.oneOf({40LL, 150LL, 600LL, size})));
-    char& byte = bytes.at(random.below(2) ? begin + step : begin + size - 1 - step);
-    byte = static_cast<char>(random.oneOf({0, 1, 0x7f, 0xff, byte + 1, byte - 1, random.below(256)}));
-  }
-  std::ofstream("damaged.root", std::ios::binary) << bytes;
-}
-
-Stretch recordOf(TFile& file, const char* name) {
-  return {file.GetKey(name)->GetSeekKey(), file.GetKey(name)->GetNbytes()};
-}
-
-void fuzz(const char* subject, long first, long rounds, const std::function<Outcome(Random&)>& round) {
-  std::map<Outcome, long> tally;
-  for (long seed = first; seed < first + rounds; ++seed) {
-    Random random(seed);
-    ++tally[round(random)];
-  }
-  std::printf("%s: %ld read, %ld refused, and ROOT crashed on %ld\n", subject, tally[Outcome::read],
-              tally[Outcome::refused], tally[Outcome::root_crashed]);
-  require(rounds < 50 || std::min(tally[Outcome::read], tally[Outcome::refused]) > rounds / 10,
-          "too few files were read, or too few refused");
-}
-
-/// Each basket, and also the end of its header, which has its sizes.
-void appendBaskets(TBranch& branch, std::vector<Stretch>& records) {
-  constexpr int sizes = 17;
-  for (int i = 0; i < branch.GetWriteBasket(); ++i) {
-    const TBasket& basket = *branch.GetBasket(i);
-    records.push_back({basket.GetSeekKey(), basket.GetNbytes()});
-    records.push_back({basket.GetSeekKey() + basket.GetKeylen() - sizes, sizes});
-  }
-}
-
 void fuzzBaskets(long first, long rounds) {
   TFile file("jets.root");
-  const std::vector<Stretch> tree{recordOf(file, "Events")};
+  const std::vector<ByteRange> tree{recordOf(file, "Events")};
   for (const auto& [prefixes, settings] : storages) {
-    std::vector<Stretch> baskets;
+    std::vector<ByteRange> baskets;
     for (TObject* leaf : *file.Get<TTree>("Events")->GetListOfLeaves())
       for (const std::string& prefix : prefixes)
         if (TBranch& branch = *static_cast<TLeaf*>(leaf)->GetBranch();
@@ -181,11 +135,11 @@ void fuzzModels(long first, long rounds) {
   const std::string header = readRecords(file, likelihoodFile::headerName).front();
   const TH1D& sums = *file.Get<TH1D>(likelihoodFile::sumsName);
   TBranch& text = *file.Get<TTree>(likelihoodFile::headerName)->GetBranch("text");
-  const Stretch histogram = recordOf(file, likelihoodFile::sumsName);
-  const std::vector<Stretch> records{histogram,
-                                     {histogram.begin, 700},
-                                     recordOf(file, likelihoodFile::headerName),
-                                     {text.GetBasketSeek(0), text.GetBasketBytes()[0]}};
+  const ByteRange histogram = recordOf(file, likelihoodFile::sumsName);
+  const std::vector<ByteRange> records{histogram,
+                                       {histogram.begin, 700},
+                                       recordOf(file, likelihoodFile::headerName),
+                                       {text.GetBasketSeek(0), text.GetBasketBytes()[0]}};
   fuzz("model", first, rounds, [&](Random& random) {
     if (random.below(2)) damage("model.root", records, random);
     else falsify(header, sums, random);
@@ -208,10 +162,15 @@ int main(int count, char** arguments) {
 
   checkJobs();
   checkForeignTable(first);
+  checkTreeWriter(first);
+  checkArrayChain(first);
   long whole = 0;
   for (long seed = first; seed < first + 30 * rounds; ++seed) whole += checkLinks(seed);
   std::printf("links: %ld entries, of which %ld were whole\n", 30 * rounds, whole);
   require(whole > 5 * rounds, "too few entries were whole");
   fuzzBaskets(first, rounds);
   fuzzModels(first, rounds);
+  fuzzBackgroundFiles(first, rounds / 2);
+  fuzzRatioFiles(first, rounds / 2);
+  fuzzTexts(first, 10 * rounds);
 }

@@ -37,6 +37,7 @@ public:
     config.pt = ofParticles(ids), config.eta = ofParticles(owners), config.phi = ofParticles(owners);
     if (below(2)) config.pdg_id = ofParticles(ids);
     config.jet_pt = store(end), config.calibrated = below(2), config.closure_tolerance = 1e9;
+    if (below(4) == 0) config.closure_pt = store(end);
     if (below(2)) config.jet_raw_factor = store(axes);
 
     if (below(4) == 0) config.in_jets_indices = {store(rows)}, config.in_jets_counts = {store(sizes)};
