@@ -19,7 +19,7 @@ from benchmarks.taggers import timed
 from lundframe import Jets, LundDeclusterer, Spra, evaluation, installation, options
 from lundframe.backend import interpreter
 from lundframe.evaluation.report import written
-from lundframe.evaluation.scores import Sample, roc_of
+from lundframe.evaluation.scores import UNSCORED, Sample, roc_of
 from lundframe.tables import markdown_table
 
 _JETS = ("--algorithm=antikt", "--radius=0.8")
@@ -42,12 +42,13 @@ def _figures(name: str, signal: Sample, background: Sample) -> list[str]:
     return [*sizes, f"{roc.auc:.3f} ± {roc.auc_error:.3f}", *(written(roc.rejection(each)) for each in (0.5, 0.7))]
 
 
-def _above_500(w_file: Path, *qcd_files: Path) -> None:
-    w, qcd = _scored(w_file), _scored(*qcd_files)
+def _above_500(w_files: list[Path], qcd_files: list[Path]) -> None:
+    w, qcd = _scored(*w_files), _scored(*qcd_files)
     windowed = [evaluation.with_mass_window(sample, (65, 105)) for sample in (w, qcd)]
     rejections = [
         ("W", 120, roc_of("W", w, qcd).rejection(0.5)),
         ("TwoProng, soft-drop mass of 65 to 105 GeV", 80, roc_of("TwoProng", *windowed).rejection(0.5)),
+        ("W, in the same window", 0, roc_of("W", *windowed).rejection(0.5)),
     ]
     print(f"{len(w['W'].score):,} W and {len(qcd['W'].score):,} QCD jets above 500 GeV, with no pile-up:\n")
     print_table(
@@ -57,6 +58,7 @@ def _above_500(w_file: Path, *qcd_files: Path) -> None:
             for name, target, found in rejections
         ),
     )
+    print(f"The window holds {(windowed[0]['W'].score != UNSCORED).mean():.0%} of the W jets.\n")
     print("The QCD jets with a soft-drop mass of 40 to 200 GeV, at a mistag rate of 0.1:\n")
     print(evaluation.sculpting(None, qcd, mistag=0.1, mass_window=(40, 200)))
 
@@ -92,13 +94,13 @@ def _in_bins_of_pt(samples: Path) -> str:
 
 
 def main(samples: Path) -> None:
-    qcd = simulated(samples, "dijet", 10_000, 902, 500, *_JETS)
-    more_qcd = simulated(samples, "dijet", 20_000, 903, 500, *_JETS)
-    _above_500(simulated(samples, "ww", 2000, 901, 500, *_JETS), qcd, more_qcd)
+    w = [simulated(samples, "ww", jets, seed, 500, *_JETS) for jets, seed in ((2000, 901), (10_000, 904))]
+    qcd = [simulated(samples, "dijet", jets, seed, 500, *_JETS) for jets, seed in ((10_000, 902), (20_000, 903))]
+    _above_500(w, qcd)
     print(_in_bins_of_pt(samples))
     lund = LundDeclusterer("Lund", Spra("Spra", Jets("LundJet")))
     cost = timed(
-        "timeOnnxTagger", "boosted_tree", lund.apply(interpreter.root().RDataFrame("Events", str(qcd)).Range(1000))
+        "timeOnnxTagger", "boosted_tree", lund.apply(interpreter.root().RDataFrame("Events", str(qcd[0])).Range(1000))
     )
     print(f"The three scores take {judged(cost, 60, at_most=True)} µs per QCD jet.")
 
