@@ -120,6 +120,13 @@ def test_variations_move_jets_across_the_cut_both_ways(simulate, run):
     unbinned = lundframe.LundDensity("All", levels[0], *event, folder="all")
     with pytest.raises(lundframe.ConfigurationError, match=r'"All" would count the jets below 500\.5 GeV'):
         run(*variations, *counting, unbinned, inputs="simulated.root")
+    jets.charge = jets.pdg_id = ""
+    tracks = lundframe.ParticleSelection("Tracks", jets, charged_only=True)
+    with pytest.raises(lundframe.ConfigurationError, match="charge"):
+        run(*variations, *counting, tracks, inputs="simulated.root")
+    jets.jet_pt = "GenJet_pt"
+    with pytest.raises(lundframe.ConfigurationError, match="jet_pt is set, but the variations need the jets below"):
+        run(*variations, *counting, inputs="simulated.root")
 
 
 def test_jet_finding_on_whole_events_gives_the_stored_jets(simulate, run):

@@ -105,11 +105,21 @@ class Jets(Component):
             return []
         collection, reading = self._reading(context)
         if collection.margin and margin.is_needed(self, context.chain, collection.margin[0]):
-            reading = {**reading, **collection.margin[1]}  # these are more jets of the same collection
+            reading = self._with_margin(reading, *collection.margin)
         if not collection.finder:
             return [_Reader.step(self.name, reading)]
         event = _Reader.step(f"{self.name}Event", reading)
         return [event, builtin("JetFinder").step(self.name, collection.finder, [event])]
+
+    def _with_margin(self, reading: layouts.Reading, pt_min: float, columns: layouts.Reading) -> layouts.Reading:
+        """Takes the columns that also hold the jets below a sample's cut. What the user has emptied stays empty."""
+        own = self.own_reading()
+        if named := [key for key in columns if own.get(key)]:
+            raise ConfigurationError(
+                f"{self}: {named[0]} is set, but the variations need the jets below {pt_min:g} GeV, which the sample "
+                "keeps in other columns; leave it unset, or set pt and describe all columns"
+            )
+        return {**reading, **columns, **own}
 
 
 class TruthJets(Jets):
