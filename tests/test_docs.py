@@ -43,6 +43,14 @@ def test_the_page_on_arrays(checkout):
     assert names["mask"].sum() == 3
 
 
+def test_the_readme(checkout):
+    [code] = re.findall(r"```python\n(.*?)```", (checkout / "README.md").read_text(), re.DOTALL)
+    Path("share").symlink_to(checkout / "share")
+    exec(code, names := {})
+    assert 200 < names["tagged"].GetValue() < 400
+    assert names["emissions"].kt.tolist() == [[pytest.approx(70)]]
+
+
 def follow(text):
     """Does what a tutorial says. It saves each Python block, runs each shell block, and expects each text block."""
     printed = ""

@@ -6,7 +6,7 @@ Names are loaded when first used, so that reading an output needs no ROOT and `-
 from importlib import import_module
 from typing import Any
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 _MODULES = {
     "Axis": "chain.axes",
