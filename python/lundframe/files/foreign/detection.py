@@ -5,15 +5,12 @@ from __future__ import annotations
 import os
 import re
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, BinaryIO
+from typing import BinaryIO
 from urllib.parse import urlsplit
 
 from lundframe.errors import InputError
-from lundframe.files.inputs import HEPMC_START, is_url
-
-if TYPE_CHECKING:
-    pass
 from lundframe.files.foreign.failures import explained
+from lundframe.files.inputs import HEPMC_START, is_url
 
 
 @dataclass(frozen=True)

@@ -4,12 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from lundframe.errors import ConfigurationError, InputError, LundframeError, blamed_on
-
-if TYPE_CHECKING:
-    pass
 
 
 def cause_of(error: Exception, kind: str = "file") -> str:
