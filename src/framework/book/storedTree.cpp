@@ -42,7 +42,7 @@ std::vector<StoredBranch> readBranches(const InputFile& file, const std::string&
   const Dataset dataset(file, {tree});
   RNode node = dataset.frame();
   const RootErrors errors;
-  const std::string list = defineList(node, "stored", names);
+  const std::string list = defineList(node, "stored", names, dataset.tree());
   node.Foreach(append, {list});
   errors.check();
   return branches;
