@@ -46,6 +46,9 @@ def lundnet(study: Study) -> None:
     """The training reads the truth level of samples whose detector level serves `scripts/remake-data boosted_tree`."""
     lund = LundDeclusterer("Lund", Jets("LundJet"))
     options = ("--options=options/lund.py", "--set=LundJet.collection=GenJet", "--set=Features.leading=mass")
-    tree = study.tagger("Tree", lund, "tree", *options, "--epochs=20", sample="lundnet_training")
-    signal, background = study.scores("all", [tree], "lundnet_test")
+    taggers = [
+        study.tagger(name, lund, "tree", *options, f"--set=Features.identification={known}", sample="lundnet_training")
+        for name, known in (("Tree", "kinds"), ("TreeOnMomenta", "none"))
+    ]
+    signal, background = study.scores("all", taggers, "lundnet_test")
     study.show("lundnet", evaluation.roc(signal, background, title="$p_t > 500$ GeV, particle level"))
